@@ -1,0 +1,5 @@
+/-!
+# RLBounds
+
+Bounds for reinforcement learning, proved on Lean's core library alone.
+-/

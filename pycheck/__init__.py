@@ -1,0 +1,1 @@
+"""Certified checks of bounds, constants and hard instances in reinforcement learning theory."""
