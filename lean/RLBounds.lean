@@ -1,3 +1,4 @@
+import RLBounds.Regret.Families
 /-!
 # RLBounds
 
