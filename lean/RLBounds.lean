@@ -1,3 +1,4 @@
+import RLBounds.Npg.Defs
 import RLBounds.Regret.Families
 /-!
 # RLBounds
