@@ -1,1 +1,38 @@
 """Certified checks of bounds, constants and hard instances in reinforcement learning theory."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pycheck.checker.constants import Constant as Constant
+    from pycheck.checker.verdicts import Result as Result
+    from pycheck.checker.verdicts import Verdict as Verdict
+    from pycheck.errors import InputError as InputError
+    from pycheck.evaluation import evaluate as evaluate
+    from pycheck.verification import Settings as Settings
+    from pycheck.verification import verify as verify
+    from pycheck.verification import verify_text as verify_text
+
+__version__ = "0.1.0"
+
+# Each is imported on first use, so that a command loads only what it needs.
+_HOMES = {
+    "Constant": "checker.constants",
+    "InputError": "errors",
+    "Result": "checker.verdicts",
+    "Settings": "verification",
+    "Verdict": "checker.verdicts",
+    "evaluate": "evaluation",
+    "verify": "verification",
+    "verify_text": "verification",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pycheck' has no attribute '{name}'")
+    return getattr(import_module(f"pycheck.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

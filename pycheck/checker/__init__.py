@@ -1,0 +1,1 @@
+"""The meaning of certificates, and the only source of a verdict."""

@@ -1,0 +1,110 @@
+"""What is in force while a statement is evaluated, and what must hold for it to be defined."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Generic, TypeVar
+
+from pycheck.errors import Place
+from pycheck.numbers.budget import Budget
+from pycheck.numbers.sign import Effort, resolve
+from pycheck.numbers.terms import Formula
+
+_T = TypeVar("_T")
+
+
+class Undefined(Exception):
+    """A term has no value, whatever values its variables take."""
+
+    def __init__(self, reason: str, place: Place) -> None:
+        super().__init__(reason, place)
+        self.reason = reason
+        self.place = place
+
+    def __str__(self) -> str:
+        return f"{self.reason} at {self.place}"
+
+
+class Intractable(Exception):
+    """The expression has a meaning that we cannot work out, say because a size is a variable."""
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """`condition` must hold wherever all the guards do, for all values of all their variables.
+
+    The guards and the condition have values there if the obligations before this one hold.
+    """
+
+    guards: tuple[Formula, ...]
+    condition: Formula
+    reason: str
+    """What is wrong where the condition fails."""
+    place: Place
+
+
+@dataclass(frozen=True)
+class Recording(Generic[_T]):
+    """A value with all that its evaluation asked for, so that it can be used again."""
+
+    value: _T
+    obligations: list[Obligation]
+    notes: dict[str, int]
+
+
+@dataclass
+class Context:
+    budget: Budget
+    guards: list[Formula] = field(default_factory=list)
+    obligations: list[Obligation] = field(default_factory=list)
+    notes: dict[str, int] = field(default_factory=dict)
+    """What the verdict rests on, for its evidence, each with its highest precision in bits."""
+
+    def note(self, text: str, bits: int = 0) -> None:
+        self.notes[text] = max(bits, self.notes.get(text, 0))
+
+    def resolve(self, formula: Formula, effort: Effort = Effort.FULL) -> Formula:
+        return formula if isinstance(formula, bool) else resolve(formula, effort, self.note)
+
+    def require(self, condition: Formula, reason: str, place: Place) -> None:
+        """The term at `place` has a value only if the condition holds."""
+        condition = self.resolve(condition)
+        if condition is False:
+            raise Undefined(reason, place)
+        if condition is not True:
+            self.obligations.append(Obligation(tuple(self.guards), condition, reason, place))
+
+    @contextmanager
+    def assuming(self, guard: Formula) -> Iterator[None]:
+        """Evaluate what is reached only where the guard holds.
+
+        If that has no value, the block is left early and the guard is obliged to be false.
+        """
+        if guard is True:
+            yield
+            return
+        self.guards.append(guard)
+        try:
+            yield
+        except Undefined as error:
+            self.obligations.append(
+                Obligation(tuple(self.guards), False, error.reason, error.place)
+            )
+        finally:
+            self.guards.pop()
+
+    def record(self, evaluate: Callable[[], _T]) -> Recording[_T]:
+        """Evaluate apart from what is in force. The result counts once it is `replay`ed."""
+        outer = self.guards, self.obligations, self.notes
+        self.guards, self.obligations, self.notes = [], [], {}
+        try:
+            return Recording(evaluate(), self.obligations, self.notes)
+        finally:
+            self.guards, self.obligations, self.notes = outer
+
+    def replay(self, recording: Recording[_T]) -> _T:
+        for obligation in dict.fromkeys(recording.obligations):
+            self.obligations.append(replace(obligation, guards=(*self.guards, *obligation.guards)))
+        for text, bits in recording.notes.items():
+            self.note(text, bits)
+        return recording.value

@@ -1,0 +1,338 @@
+"""The meaning of expressions. Variables may stand in for numbers; what is definite is folded."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from inspect import signature
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from flint import fmpq
+
+from pycheck.checker import operators
+from pycheck.checker.builtins import builtin
+from pycheck.checker.context import Context, Intractable, Recording
+from pycheck.checker.site import Site, mismatch
+from pycheck.checker.values import (
+    Builtin,
+    Closure,
+    Domain,
+    Environment,
+    Family,
+    Items,
+    Listed,
+    Numbers,
+    Value,
+)
+from pycheck.errors import InputError, Place, suggestion
+from pycheck.language import syntax
+from pycheck.language.certificate import Definition
+from pycheck.numbers import arithmetic, logic
+from pycheck.numbers.binding import quantify
+from pycheck.numbers.rationals import ONE, ZERO, from_decimal
+from pycheck.numbers.sign import Effort
+from pycheck.numbers.terms import Exists, Forall, Formula, Real, Var
+
+MAX_UNROLLED_CASES = 200_000
+_REMEMBERED_CALLS = 64
+_COSTLY_STEPS = 16
+_SIGNS = {"+": ONE, "-": -ONE}
+
+_DEFINED: WeakKeyDictionary[Definition, Recording[Value]] = WeakKeyDictionary()
+_literal = lru_cache(maxsize=4096)(from_decimal)
+_signature = lru_cache(maxsize=None)(signature)
+
+
+class Evaluator:
+    """An environment maps names to values, or to the `Definition`s that stand for them."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def evaluate(self, node: syntax.Expression, names: Environment) -> Value:
+        return _MEANINGS[type(node)](self, node, names)
+
+    def real(self, node: syntax.Expression, names: Environment) -> Real:
+        value = _MEANINGS[type(node)](self, node, names)
+        if type(value) is not fmpq and not isinstance(value, Real):
+            raise mismatch("a number", value, node.place)
+        return value
+
+    def formula(self, node: syntax.Expression, names: Environment) -> Formula:
+        value = _MEANINGS[type(node)](self, node, names)
+        if type(value) is not bool and not isinstance(value, Formula):
+            raise mismatch("a formula, such as a comparison", value, node.place)
+        return value
+
+    def domain(self, node: syntax.Expression, names: Environment) -> Domain:
+        value = self.evaluate(node, names)
+        if isinstance(value, Items):
+            return Listed(value.values, distinct=False)
+        if not isinstance(value, Domain):
+            raise mismatch("a domain, such as `Real`, `1..n` or `{1, 2}`", value, node.place)
+        return value
+
+    def call(
+        self,
+        function: Value,
+        arguments: list[Value],
+        place: Place,
+        keywords: Mapping[str, Value] | None = None,
+    ) -> Value:
+        self.context.budget.spend()
+        if isinstance(function, Builtin):
+            return self._call_builtin(function, arguments, keywords or {}, place)
+        if not isinstance(function, Closure):
+            raise mismatch("a function (for a product, write `*`)", function, place)
+        parameters = function.function.parameters
+        if keywords and sorted(keywords) == sorted(parameters[len(arguments) :]):
+            arguments = arguments + [keywords[name] for name in parameters[len(arguments) :]]
+        elif keywords or len(arguments) != len(parameters):
+            raise InputError(f"this function takes ({', '.join(parameters)})", place)
+        names = {**function.environment, **dict(zip(parameters, arguments, strict=True))}
+        if function.remembered is None:
+            return self.evaluate(function.function.body, names)
+        return self._call_remembering(function.function, function.remembered, arguments, names)
+
+    def _call_remembering(
+        self,
+        function: syntax.Function,
+        remembered: dict[Any, Recording[Value]],
+        arguments: list[Value],
+        names: Environment,
+    ) -> Value:
+        key = tuple((v.p, v.q) if type(v) is fmpq else v for v in arguments)
+        recording = remembered.pop(key, None)
+        if recording is None:
+            before = self.context.budget.spent
+            recording = self.context.record(lambda: self.evaluate(function.body, names))
+            cheap = self.context.budget.spent - before < _COSTLY_STEPS
+            if cheap and isinstance(recording.value, fmpq | bool):
+                return self.context.replay(recording)
+        remembered[key] = recording
+        if len(remembered) > _REMEMBERED_CALLS:
+            del remembered[next(iter(remembered))]
+        return self.context.replay(recording)
+
+    def _call_builtin(
+        self, function: Builtin, arguments: list[Value], keywords: Mapping[str, Value], place: Place
+    ) -> Value:
+        site = self._site(place)
+        try:
+            return function.implementation(site, *arguments, **keywords)
+        except TypeError:
+            accepted = _signature(function.implementation)
+            try:
+                accepted.bind(site, *arguments, **keywords)
+            except TypeError:
+                parameters = list(accepted.parameters)[1:]
+                hints = [
+                    suggestion(name, parameters) for name in keywords if name not in parameters
+                ]
+                usage = f"`{function.name}` takes ({', '.join(parameters)}){''.join(hints[:1])}"
+                raise InputError(usage, place) from None
+            raise
+
+    def _site(self, place: Place) -> Site:
+        return Site(self.context, place, self.call)
+
+    def _name(self, node: syntax.Name, names: Environment) -> Value:
+        value = names.get(node.name)
+        if value is None:
+            return builtin(node.name)
+        if type(value) is not Definition:
+            return value
+        if value not in _DEFINED:
+            _DEFINED[value] = self.context.record(lambda: self._define(value))
+        return self.context.replay(_DEFINED[value])
+
+    def _define(self, definition: Definition) -> Value:
+        if isinstance(definition.let.value, syntax.Function):
+            return Closure(definition.let.value, definition.uses, remembered={})
+        return self.evaluate(definition.let.value, definition.uses)
+
+    def _number(self, node: syntax.Number, names: Environment) -> Value:
+        return _literal(node.text)
+
+    def _string(self, node: syntax.String, names: Environment) -> Value:
+        return node.text
+
+    def _prefix(self, node: syntax.Prefix, names: Environment) -> Value:
+        if node.operator == "not":
+            return logic.negate(self.formula(node.operand, names))
+        return self.real(node.operand, names) * _SIGNS[node.operator]
+
+    def _addition(self, node: syntax.Addition, names: Environment) -> Value:
+        values = [self.real(operand, names) for operand in node.operands]
+        if len(values) == 2:
+            return values[0] + values[1] if node.operators[0] == "+" else values[0] - values[1]
+        signs = [ONE, *(_SIGNS[operator] for operator in node.operators)]
+        return arithmetic.linear(zip(values, signs, strict=True))
+
+    def _multiplication(self, node: syntax.Multiplication, names: Environment) -> Value:
+        factors = [(self.real(node.operands[0], names), 1)]
+        for operator, operand in zip(node.operators, node.operands[1:], strict=True):
+            value = self.real(operand, names)
+            if operator == "/" and (type(value) is not fmpq or not value):
+                nonzero = logic.compare(value, "!=", ZERO)
+                self.context.require(nonzero, "division by zero", operand.place)
+            factors.append((value, -1 if operator == "/" else 1))
+        return arithmetic.monomial(factors)
+
+    def _power(self, node: syntax.Power, names: Environment) -> Value:
+        base, exponent = self.real(node.base, names), self.real(node.exponent, names)
+        return operators.power(self._site(node.place), base, exponent)
+
+    def _comparison(self, node: syntax.Comparison, names: Environment) -> Value:
+        values = [self.real(operand, names) for operand in node.operands[:2]]
+        if len(node.operators) == 1:
+            return logic.compare(values[0], node.operators[0], values[1])
+
+        def link(position: int) -> Formula:
+            if position:
+                values.append(self.real(node.operands[position + 1], names))
+            return logic.compare(values[-2], node.operators[position], values[-1])
+
+        return self._guarded_conjunction(len(node.operators), link)
+
+    def _logic(self, node: syntax.Logic, names: Environment) -> Value:
+        # `a or b` is `not (not a and not b)`, and `a implies b` is `not (a and not b)`.
+        connective = node.operators[0]
+
+        def conjunct(position: int) -> Formula:
+            value = self.formula(node.operands[position], names)
+            kept = connective == "and" or (connective == "implies" and position == 0)
+            return value if kept else logic.negate(value)
+
+        conjunction = self._guarded_conjunction(len(node.operands), conjunct)
+        return conjunction if connective == "and" else logic.negate(conjunction)
+
+    def _guarded_conjunction(self, count: int, part: Callable[[int], Formula]) -> Formula:
+        """Each part is read only where those before it hold."""
+        so_far: Formula = True
+        latest = part(0)
+        for position in range(1, count):
+            so_far = logic.all_of([so_far, self.context.resolve(latest, Effort.GLANCE)])
+            if so_far is False:
+                return False
+            latest = False
+            with self.context.assuming(so_far):
+                latest = part(position)
+            if latest is False:
+                return False
+        return latest if so_far is True else logic.all_of([so_far, latest])
+
+    def _conditional(self, node: syntax.Conditional, names: Environment) -> Value:
+        condition = self.context.resolve(self.formula(node.condition, names))
+        if isinstance(condition, bool):
+            return self.evaluate(node.then if condition else node.otherwise, names)
+        reached = []
+        for guard, branch in ((condition, node.then), (logic.negate(condition), node.otherwise)):
+            with self.context.assuming(guard):
+                reached.append((guard, self.evaluate(branch, names)))
+        if not reached:
+            raise self._site(node.place).undefined(self.context.obligations[-1].reason)
+        if len(reached) == 1:
+            return reached[0][1]
+        (_, then), (_, otherwise) = reached
+        if isinstance(then, Real) and isinstance(otherwise, Real):
+            return arithmetic.conditional(condition, then, otherwise)
+        if isinstance(then, Formula) and isinstance(otherwise, Formula):
+            return logic.any_of(logic.all_of(pair) for pair in reached)
+        if isinstance(then, Real | Formula) or isinstance(otherwise, Real | Formula):
+            raise InputError("the two branches are different kinds of value", node.place)
+        raise Intractable(f"the `if` at {node.place} is not decided")
+
+    def _range(self, node: syntax.Range, names: Environment) -> Value:
+        site = self._site(node.place)
+        low = site.whole(self.real(node.low, names), "the start of the range")
+        return Numbers(True, low, site.whole(self.real(node.high, names), "the end of the range"))
+
+    def _set(self, node: syntax.Set, names: Environment) -> Value:
+        return Listed(tuple([self.evaluate(item, names) for item in node.items]), distinct=True)
+
+    def _list(self, node: syntax.List, names: Environment) -> Value:
+        return Items(tuple([self.evaluate(item, names) for item in node.items]))
+
+    def _index(self, node: syntax.Index, names: Environment) -> Value:
+        sequence, position = self.evaluate(node.sequence, names), self.real(node.position, names)
+        return operators.index(self._site(node.place), sequence, position)
+
+    def _function(self, node: syntax.Function, names: Environment) -> Value:
+        return Closure(node, names)
+
+    def _call(self, node: syntax.Call, names: Environment) -> Value:
+        function = self.evaluate(node.function, names)
+        arguments = [self.evaluate(argument, names) for argument in node.arguments]
+        keywords = {name: self.evaluate(value, names) for name, value in node.keywords}
+        return self.call(function, arguments, node.place, keywords)
+
+    def _comprehension(self, node: syntax.Comprehension, names: Environment) -> Value:
+        function = self.evaluate(node.function, names)
+        body = Closure(syntax.Function(node.body.place, (node.binder.name,), node.body), names)
+        return self.call(
+            function, [Family(body, self.domain(node.binder.domain, names))], node.place
+        )
+
+    def _quantifier(self, node: syntax.Quantifier, names: Environment) -> Value:
+        return self._bind(node, node.binders, names, MAX_UNROLLED_CASES)
+
+    def _bind(
+        self,
+        node: syntax.Quantifier,
+        binders: Sequence[syntax.Binder],
+        names: Environment,
+        unrolled: int,
+    ) -> Formula:
+        """Every case is read, even after one has settled the matter: each must be defined."""
+        if not binders:
+            given = self.formula(node.hypothesis, names) if node.hypothesis else True
+            return self._restricted(node, given, lambda: self.formula(node.body, names))
+        name, domain = binders[0].name, self.domain(binders[0].domain, names)
+        size = domain.size()
+        if size is not None and (size <= unrolled or not isinstance(domain, Numbers)):
+            self.context.budget.spend(size)
+            cases = [
+                self._bind(node, binders[1:], {**names, name: value}, unrolled // size)
+                for value in domain.members()
+            ]
+            return logic.all_of(cases) if node.universal else logic.any_of(cases)
+        if not isinstance(domain, Numbers):
+            raise Intractable("only a statement's outer `forall` can range over models or policies")
+        variable = Var(name, domain.integer)
+        inner = {**names, name: variable}
+        body = self._restricted(
+            node, domain.contains(variable), lambda: self._bind(node, binders[1:], inner, unrolled)
+        )
+        return quantify(Forall if node.universal else Exists, variable, body)
+
+    def _restricted(
+        self, node: syntax.Quantifier, given: Formula, body: Callable[[], Formula]
+    ) -> Formula:
+        """`given implies body` under `forall`, and `given and body` under `exists`."""
+        if node.universal:
+            failure = self._guarded_conjunction(2, lambda at: logic.negate(body()) if at else given)
+            return logic.negate(failure)
+        return self._guarded_conjunction(2, lambda at: body() if at else given)
+
+
+_MEANINGS: dict[type, Callable[[Evaluator, Any, Environment], Value]] = {
+    syntax.Number: Evaluator._number,
+    syntax.String: Evaluator._string,
+    syntax.Given: lambda _, node, __: node.value,
+    syntax.Name: Evaluator._name,
+    syntax.Prefix: Evaluator._prefix,
+    syntax.Addition: Evaluator._addition,
+    syntax.Multiplication: Evaluator._multiplication,
+    syntax.Power: Evaluator._power,
+    syntax.Comparison: Evaluator._comparison,
+    syntax.Logic: Evaluator._logic,
+    syntax.Conditional: Evaluator._conditional,
+    syntax.Range: Evaluator._range,
+    syntax.Set: Evaluator._set,
+    syntax.List: Evaluator._list,
+    syntax.Index: Evaluator._index,
+    syntax.Function: Evaluator._function,
+    syntax.Call: Evaluator._call,
+    syntax.Comprehension: Evaluator._comprehension,
+    syntax.Quantifier: Evaluator._quantifier,
+}

@@ -1,0 +1,170 @@
+"""A statement as a problem: the variables of its outer `forall`, and what it says in each case."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from pycheck.checker.context import Context, Intractable, Obligation, Undefined
+from pycheck.checker.evaluator import Evaluator
+from pycheck.checker.values import Arbitrary, Domain, Environment, Numbers, Value
+from pycheck.language import syntax
+from pycheck.language.certificate import Statement
+from pycheck.language.names import outer_quantifiers
+from pycheck.numbers.budget import Budget
+from pycheck.numbers.terms import Formula, Node, Var
+
+Point = Mapping[str, Value]
+"""Values for the outer variables, in the order in which they are bound."""
+
+Chooser = Callable[[str, Domain], Value]
+"""Picks a variable's value. It is asked in binding order: a domain may use earlier values."""
+
+EVALUATION_STEPS = 20_000_000
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Case:
+    """The statement with each outer variable fixed, or replaced by a symbol.
+
+    It holds in this case if the obligations do, and the hypotheses imply the goal.
+    """
+
+    context: Context = field(repr=False)
+    point: Point
+    hypotheses: tuple[Formula, ...] = ()
+    """The domains' conditions and the `where` clauses."""
+    obligations: tuple[Obligation, ...] = ()
+    goal: Formula = True
+    obstacle: str | None = None
+    """Why evaluation stopped early, if it did. Then the rest of the statement is not known."""
+
+    @property
+    def is_symbolic(self) -> bool:
+        return any(
+            isinstance(value, Arbitrary) or (isinstance(value, Node) and bool(value.free))
+            for value in self.point.values()
+        )
+
+    @property
+    def is_over(self) -> bool:
+        return self.obstacle is not None or any(given is False for given in self.hypotheses)
+
+
+class Problem:
+    def __init__(self, statement: Statement, effort: float = 1) -> None:
+        """`effort` multiplies every budget of steps."""
+        self.statement = statement
+        self.effort = effort
+        quantifiers, self.body = outer_quantifiers(statement.assertion.formula)
+        self.binders = [binder for quantifier in quantifiers for binder in quantifier.binders]
+        self._prefix: list[syntax.Binder | syntax.Expression] = [
+            part
+            for quantifier in quantifiers
+            for part in (*quantifier.binders, quantifier.hypothesis)
+            if part is not None
+        ]
+
+    def budget(self, purpose: str, steps: int) -> Budget:
+        return Budget(purpose, int(steps * self.effort))
+
+    def names(self, point: Point) -> Environment:
+        return {**self.statement.uses, **point}
+
+    def cases(self, most_listed: int) -> Iterator[Case]:
+        """Cases that cover the statement. Ranges are listed up to `most_listed` cases."""
+
+        def members(name: str, domain: Domain, listed: int) -> tuple[Iterable[Value], int]:
+            size = domain.size()
+            if size is not None and (
+                size * listed <= most_listed or not isinstance(domain, Numbers)
+            ):
+                return domain.members(), size
+            return [_symbol(name, domain)], 1
+
+        return self._extend(self._start(EVALUATION_STEPS), 0, members, 1, trusted=True)
+
+    def case(self, choose: Chooser, steps: int = EVALUATION_STEPS) -> Case:
+        """The case at chosen values, or terms. That they lie in their domains is a hypothesis."""
+        cases = self._extend(
+            self._start(steps),
+            0,
+            lambda name, domain, _: ([choose(name, domain)], 1),
+            1,
+            trusted=False,
+        )
+        return next(cases)
+
+    def at(self, point: Point, steps: int = EVALUATION_STEPS) -> Case:
+        """The case at a point. A variable that it leaves out stays a symbol."""
+        return self.case(lambda name, domain: point.get(name, _symbol(name, domain)), steps)
+
+    def _start(self, steps: int) -> Case:
+        return Case(Context(self.budget("evaluation", steps)), {})
+
+    def _extend(
+        self,
+        case: Case,
+        position: int,
+        members: Callable[[str, Domain, int], tuple[Iterable[Value], int]],
+        listed: int,
+        trusted: bool,
+    ) -> Iterator[Case]:
+        if case.is_over:
+            yield case
+            return
+        if position == len(self._prefix):
+            case, goal = self._evaluated(case, Evaluator.formula, self.body)
+            yield case if goal is None else replace(case, goal=goal)
+            return
+        part = self._prefix[position]
+        if not isinstance(part, syntax.Binder):
+            case, given = self._evaluated(case, Evaluator.formula, part)
+            case = case if given is None else _assuming(case, given)
+            yield from self._extend(case, position + 1, members, listed, trusted)
+            return
+        case, domain = self._evaluated(case, Evaluator.domain, part.domain)
+        if domain is None or domain.size() == 0:
+            yield case if domain is None else _assuming(case, False)
+            return
+        values, size = members(part.name, domain, listed)
+        for value in values:
+            case.context.budget.spend()
+            inner = replace(case, point={**case.point, part.name: value})
+            if not isinstance(value, Arbitrary) and (not trusted or isinstance(value, Var)):
+                inner = _assuming(inner, domain.contains(value))
+            yield from self._extend(inner, position + 1, members, listed * size, trusted)
+
+    def _evaluated(
+        self,
+        case: Case,
+        meaning: Callable[[Evaluator, syntax.Expression, Environment], _T],
+        node: syntax.Expression,
+    ) -> tuple[Case, _T | None]:
+        context = case.context
+        context.guards, context.obligations = list(case.hypotheses), []
+        value = None
+        try:
+            value = meaning(Evaluator(context), node, self.names(case.point))
+        except Undefined as error:
+            context.obligations.append(
+                Obligation(case.hypotheses, False, error.reason, error.place)
+            )
+            # The obligation fails unless the hypotheses do, so nothing is left to say.
+            case = _assuming(case, False)
+        except Intractable as error:
+            case = replace(case, obstacle=str(error))
+        if context.obligations:
+            case = replace(
+                case, obligations=(*case.obligations, *dict.fromkeys(context.obligations))
+            )
+        return case, value
+
+
+def _assuming(case: Case, given: Formula) -> Case:
+    given = case.context.resolve(given)
+    return case if given is True else replace(case, hypotheses=(*case.hypotheses, given))
+
+
+def _symbol(name: str, domain: Domain) -> Var | Arbitrary:
+    return Var(name, domain.integer) if isinstance(domain, Numbers) else Arbitrary(name)

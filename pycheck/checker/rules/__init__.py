@@ -1,0 +1,1 @@
+"""Proof rules for formulas with variables, one family in each file."""

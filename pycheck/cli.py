@@ -1,0 +1,51 @@
+"""The command line. A command's module has `EXAMPLE`, `configure(parser)` and `run(arguments)`."""
+
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib import import_module
+
+from pycheck import __version__
+from pycheck.errors import InputError, suggestion
+
+COMMANDS = {
+    "verify": "check certificate files or folders",
+    "eval": "print a value: exactly if it is rational, else as certified digits",
+}
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return _run(list(sys.argv[1:] if argv is None else argv))
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+
+
+def _run(words: list[str]) -> int:
+    chosen = words[0] if words else ""
+    if chosen and not chosen.startswith("-") and chosen not in COMMANDS:
+        raise InputError(f"unknown command `{chosen}`{suggestion(chosen, COMMANDS)}")
+    parser = ArgumentParser(prog="pycheck", description="Certified checks of bounds in RL theory.")
+    parser.add_argument("--version", action="version", version=f"pycheck {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        own = commands.add_parser(
+            name, help=purpose, description=purpose, formatter_class=RawDescriptionHelpFormatter
+        )
+        # Only the chosen command is imported, which keeps start-up short.
+        if name == chosen:
+            command = import_module(f"pycheck.commands.{name}")
+            command.configure(own)
+            own.epilog = f"example:\n  {command.EXAMPLE}"
+            own.set_defaults(run=command.run)
+    arguments = parser.parse_args(words)
+    return int(arguments.run(arguments))

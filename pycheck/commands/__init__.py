@@ -1,0 +1,1 @@
+"""One module for each command: its arguments, and a thin layer over a typed function."""

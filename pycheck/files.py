@@ -1,0 +1,33 @@
+"""Reading and writing users' files."""
+
+import os
+from pathlib import Path
+
+from pycheck.errors import InputError, Place
+
+
+def read_text(path: Path, place: Place | None = None) -> str:
+    """The text of a UTF-8 file. `place` is where the file was asked for."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}: line {line} is not UTF-8; save the file as UTF-8", place
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}", place) from None
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace the file whole, or leave it as it was."""
+    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,126 @@
+"""From text to syntax trees, with errors that show their place."""
+
+from collections.abc import Set
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+
+from pycheck.errors import InputError, Place, Source
+from pycheck.language.builder import Builder
+from pycheck.language.syntax import Expression, Item
+from pycheck.language.tokens import normalized, place_of
+
+GRAMMAR = Path(__file__).with_name("grammar.lark")
+MAX_CHARACTERS = 20_000_000
+
+_STATEMENT_STARTS = {"IMPORT", "_LET", "CLAIM", "CHECK", "REFUTE"}
+_OPERAND_STARTS = {"NAME", "NUMBER", "LPAR"}
+_WANTED = {
+    "RPAR": "`)`",
+    "RSQB": "`]`",
+    "RBRACE": "`}`",
+    "COLON": "`:`",
+    "_THEN": "`then`",
+    "_ELSE": "`else`",
+    "_IN": "`in`",
+    "EQUAL": "`=`",
+    "_ARROW": "`=>`",
+    "LPAR": "`(`",
+    "STRING": "a file name in double quotes",
+    "CLAIM": "`claim`, `check`, `refute`, `let` or `import`",
+}
+
+
+class _KeepSymbols:
+    """Stops lark from dropping the terminal SYMBOL, which no rule mentions."""
+
+    always_accept = ("SYMBOL",)
+
+    def process(self, stream: object) -> object:
+        return stream
+
+
+@cache
+def lark_parser(strict: bool = False) -> Lark:
+    return Lark(
+        GRAMMAR.read_text(encoding="utf-8"),
+        parser="lalr",
+        lexer="basic",
+        start="certificate",
+        postlex=_KeepSymbols(),
+        strict=strict,
+    )
+
+
+def parse_certificate(source: Source) -> list[Item]:
+    tree, spans = _parse(source, [])
+    lines = source.text.split("\n")
+    items = []
+    for statement, (first, last) in zip(tree.children, spans, strict=True):
+        start = place_of(first, source)
+        text = source.text[first.start_pos : last.end_pos]
+        items.append(Builder(source, start, text, _comment_above(lines, start)).build(statement))
+    return items
+
+
+def parse_expression(source: Source) -> Expression:
+    # As the value of a `let`, so that one parse table serves: building it is most of the start-up.
+    tree, spans = _parse(source, [Token("_LET", "let"), Token("NAME", "_"), Token("EQUAL", "=")])
+    if spans:
+        raise InputError("expected one expression, not a statement", place_of(spans[0][0], source))
+    _, value = tree.children[0].children
+    return cast(Expression, Builder(source, Place(source, 1, 1)).build(value))
+
+
+def _parse(source: Source, opening: list[Token]) -> tuple[Any, list[list[Token]]]:
+    """The parse tree, and the first and last token of each statement."""
+    if len(source.text) > MAX_CHARACTERS:
+        message = f"{source.name} has over {MAX_CHARACTERS:,} characters; `load` large models"
+        raise InputError(message)
+    parser: Any = lark_parser().parse_interactive()
+    spans: list[list[Token]] = []
+    previous = None
+    try:
+        for token in opening:
+            parser.feed_token(token)
+        for token in normalized(lark_parser().lex(source.text), source):
+            parser.feed_token(token)
+            previous = token
+            if token.type in _STATEMENT_STARTS:
+                spans.append([token, token])
+            elif spans:
+                spans[-1][1] = token
+        return parser.feed_eof(previous), spans
+    except UnexpectedCharacters as error:
+        message = f"unexpected character {error.char!r}"
+        if error.char == '"':
+            message = "this string does not end on its line"
+        raise InputError(message, Place(source, error.line, error.column)) from None
+    except UnexpectedToken as error:
+        place = place_of(error.token, source)
+        if error.token.type == "$END" and previous:
+            place = Place(source, place.line, previous.end_column or 1)
+        raise InputError(_complaint(error.token, parser.accepts()), place) from None
+
+
+def _complaint(found: Token, accepted: Set[str]) -> str:
+    shown = "the end of the text" if found.type == "$END" else f"`{found[:40]}`"
+    if "NUMBER" in accepted:
+        return f"expected an expression, found {shown}"
+    if "NAME" in accepted:
+        return f"expected a name, found {shown}" + (", a keyword" if found.isalpha() else "")
+    if found.type == "EQUAL" and "COLON" not in accepted and "EQUAL" not in accepted:
+        return "unexpected `=`; to compare, write `==`"
+    wanted = next((text for name, text in _WANTED.items() if name in accepted - {"LPAR"}), "`(`")
+    if found.type in _OPERAND_STARTS and "LSQB" in accepted:
+        wanted = f"an operator such as `*`, or {wanted}"
+    return f"expected {wanted}, found {shown}"
+
+
+def _comment_above(lines: list[str], start: Place) -> str:
+    first = last = start.line - 1
+    while first > 0 and lines[first - 1].lstrip().startswith("#"):
+        first -= 1
+    return "\n".join(line.strip().lstrip("#").strip() for line in lines[first:last])

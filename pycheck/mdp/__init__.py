@@ -1,0 +1,1 @@
+"""Markov decision processes: models, values, natural policy gradient, gains and hitting times."""

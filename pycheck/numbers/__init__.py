@@ -1,0 +1,1 @@
+"""Exact numbers and formulas, their enclosures and their normal forms."""

@@ -1,0 +1,153 @@
+"""Arb balls around closed terms.
+
+A ball contains the term's value if it has one; it is not evidence that it has one. Where nothing
+can be said the ball is indeterminate, and every comparison with it is false.
+"""
+
+from collections.abc import Mapping
+from math import prod
+
+from flint import arb, ctx, fmpq
+
+from pycheck.numbers.terms import (
+    Abs,
+    Add,
+    Compare,
+    Exp,
+    Floor,
+    If,
+    Lambda,
+    Log,
+    Max,
+    Mul,
+    Node,
+    Power,
+    Product,
+    Quantity,
+    Real,
+    Sum,
+    Term,
+    Var,
+    walk,
+)
+
+FLOAT_BITS = 64
+"""The lowest working precision. A `Quantity` may answer it from float64 balls."""
+
+MAX_SUMMANDS = 5_000_000
+_UNKNOWN = arb("nan")
+
+
+def enclose(value: Real, bits: int) -> arb:
+    """A ball around a closed term, computed at a working precision of at least `bits`."""
+    with ctx.workprec(bits):
+        return _Evaluation(bits, {}).ball(value)
+
+
+def ball_power(base: arb, exponent: int) -> arb:
+    """Arb's own power is indeterminate on a ball that contains 0."""
+    if exponent < 0:
+        return 1 / ball_power(base, -exponent)
+    if base.is_finite() and base.contains(0):
+        reach = base.abs_upper() ** exponent
+        return reach.union(-reach if exponent % 2 else arb(0))
+    return base**exponent
+
+
+def _real_power(base: arb, exponent: arb) -> arb:
+    if base > 0:
+        return base**exponent
+    if (whole := exponent.unique_fmpz() if exponent.is_exact() else None) is not None:
+        return ball_power(base, int(whole))
+    if base.is_finite() and base.contains(0) and exponent > 0:
+        reach = base.abs_upper() ** exponent if not base.is_zero() else base
+        return reach.union(-reach)
+    return _UNKNOWN
+
+
+class _Evaluation:
+    """One precision, and one value for each bound variable in reach."""
+
+    def __init__(self, bits: int, indices: Mapping[Var, arb]) -> None:
+        self._bits = bits
+        self._indices = indices
+        self._open: dict[Term, arb] = {}
+
+    def ball(self, value: Real) -> arb:
+        if isinstance(value, fmpq):
+            return arb(value)
+        if (known := self._known(value)) is not None:
+            return known
+        for node in walk(value, enter=self._needs_children):
+            if isinstance(node, Term) and self._known(node) is None:
+                result = self._compute(node)
+                if node.free:
+                    self._open[node] = result
+                else:
+                    node.best_ball = self._bits, result
+        return self.ball(value)
+
+    def _known(self, term: Term) -> arb | None:
+        if term.best_ball and term.best_ball[0] >= self._bits:
+            return term.best_ball[1]
+        return self._open.get(term)
+
+    def _needs_children(self, node: Node) -> bool:
+        return isinstance(node, Term) and not isinstance(node, If) and self._known(node) is None
+
+    def _compute(self, term: Term) -> arb:
+        ball = self.ball
+        match term:
+            case Add(constant, terms):
+                return sum((ball(part) * arb(c) for part, c in terms), arb(constant))
+            case Mul(factors):
+                return prod((ball_power(ball(base), n) for base, n in factors), start=arb(1))
+            case Exp(argument):
+                return ball(argument).exp()
+            case Log(argument):
+                return ball(argument).log()
+            case Power(base, exponent):
+                return _real_power(ball(base), ball(exponent))
+            case Abs(argument):
+                return abs(ball(argument))
+            case Floor(argument):
+                return ball(argument).floor()
+            case Max(arguments):
+                largest = ball(arguments[0])
+                for argument in arguments[1:]:
+                    largest = largest.max(ball(argument))
+                return largest
+            case If():
+                return self._branch(term)
+            case Sum(function, low, high) | Product(function, low, high):
+                return self._loop(function, ball(low), ball(high), isinstance(term, Sum))
+            case Quantity():
+                return term.enclose(self._bits)
+            case Var():
+                return self._indices.get(term, _UNKNOWN)
+        return _UNKNOWN
+
+    def _branch(self, term: If) -> arb:
+        if isinstance(test := term.condition, Compare):
+            left, right = self.ball(test.left), self.ball(test.right)
+            if left < right:
+                return self.ball(term.otherwise if test.relation == "==" else term.then)
+            if left > right:
+                return self.ball(term.then if test.relation == "!=" else term.otherwise)
+            if left == right:
+                return self.ball(term.then if test.relation in ("==", "<=") else term.otherwise)
+        return self.ball(term.then).union(self.ball(term.otherwise))
+
+    def _loop(self, function: Lambda, low: arb, high: arb, adding: bool) -> arb:
+        if not (low.is_exact() and high.is_exact() and high - low < MAX_SUMMANDS):
+            return _UNKNOWN
+        first, last = low.unique_fmpz(), high.unique_fmpz()
+        if first is None or last is None:
+            return _UNKNOWN
+        body = function.body
+        assert isinstance(body, Real)
+        balls = (
+            _Evaluation(self._bits, {**self._indices, function.variable: arb(index)}).ball(body)
+            for index in range(int(first), int(last) + 1)
+        )
+        return sum(balls, arb(0)) if adding else prod(balls, start=arb(1))

@@ -1,0 +1,333 @@
+"""Exact normal forms: quotients of polynomials in atoms, which are variables, exps, logs and roots.
+
+Each step keeps the value wherever the term has one, and no denominator vanishes there. So a term
+whose form is 0 is 0. The converse may fail: two atoms can be related in a way that is not seen.
+
+- `log` and roots split over irreducible factors, and over small primes.
+- The arguments of `exp` are written in a basis over the rationals, with one atom for each element.
+- A root or an absolute value is an atom whose power is rewritten: `sqrt(x)^2` to `x`.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from math import lcm
+
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
+
+from pycheck.numbers import arithmetic
+from pycheck.numbers.budget import Budget, OutOfBudget
+from pycheck.numbers.logic import compare
+from pycheck.numbers.quotients import Quotient, common_numerators
+from pycheck.numbers.rationals import HALF, ONE, ZERO
+from pycheck.numbers.terms import (
+    Abs,
+    Add,
+    Exp,
+    Floor,
+    Formula,
+    Log,
+    Max,
+    Mul,
+    Node,
+    Power,
+    Quantity,
+    Real,
+    Term,
+    walk,
+)
+
+Holds = Callable[[Formula], bool]
+"""True only if the formula certainly holds at every point that the caller cares about."""
+
+MAX_ATOMS = 1024
+_MAX_ATOM_POWER = 256
+_MAX_FACTORED_BITS = 4096
+_ARITHMETIC = (Add, Mul, Exp, Log, Power, Abs, Max, Floor)
+
+
+def fraction(value: Real, holds: Holds, budget: Budget) -> tuple[Real, Real]:
+    """An expanded numerator and denominator with the value's quotient, wherever it has a value."""
+    plan = _Plan()
+    while True:
+        forms = _Forms(plan, holds, budget)
+        try:
+            form = forms.of(value)
+        except _Restart:
+            continue
+        except (ZeroDivisionError, arithmetic.NoValue):
+            return value, ONE
+        return forms.term(form.numerator), forms.term(form.denominator)
+
+
+def simplify(value: Real, holds: Holds, budget: Budget) -> Real:
+    return arithmetic.divide(*fraction(value, holds, budget))
+
+
+class _Restart(Exception):
+    """The plan has changed, so the forms made so far are out of date."""
+
+
+@dataclass
+class _Plan:
+    """What earlier passes learnt: how many atoms it takes, and how finely to divide them."""
+
+    atoms: int = 8
+    root_degree: dict[Real, int] = field(default_factory=dict)
+    exp_divisor: dict[int, int] = field(default_factory=dict)
+
+
+class _Forms:
+    """One pass over a term."""
+
+    def __init__(self, plan: _Plan, holds: Holds, budget: Budget) -> None:
+        self._plan, self._holds, self._budget = plan, holds, budget
+        self._ring = fmpq_mpoly_ctx.get(("x", plan.atoms), "lex")
+        self._forms: dict[Node, Quotient] = {}
+        self._atoms: dict[Real, int] = {}
+        self._meanings: dict[int, Real] = {}
+        self._rewrites: list[fmpq_mpoly] = []
+        self._exps: dict[int, Quotient] = {}
+        self._roots: dict[int, tuple[Quotient, int]] = {}
+        self._logs: dict[int, Quotient] = {}
+
+    def of(self, value: Real) -> Quotient:
+        if isinstance(value, fmpq):
+            return Quotient.of(self._ring.constant(value))
+        if value not in self._forms:
+            for node in walk(value, enter=self._needs_children):
+                if node not in self._forms:
+                    assert isinstance(node, Term)
+                    form = self._forms[node] = self._rewritten(self._form(node))
+                    self._budget.spend(1 + (len(form.numerator) + len(form.denominator)) // 20)
+        return self._forms[value]
+
+    def term(self, polynomial: fmpq_mpoly) -> Real:
+        self._budget.spend(len(polynomial))
+        return arithmetic.linear(
+            (arithmetic.monomial((self._meanings[i], int(n)) for i, n in enumerate(powers) if n), c)
+            for powers, c in polynomial.terms()
+        )
+
+    def _value(self, form: Quotient) -> Real:
+        return self.term(form.numerator) / self.term(form.denominator)
+
+    def _needs_children(self, node: Node) -> bool:
+        return isinstance(node, _ARITHMETIC) and node not in self._forms
+
+    def _form(self, term: Term) -> Quotient:
+        match term:
+            case Add(constant, terms):
+                return sum((self.of(part).scaled(c) for part, c in terms), self.of(constant))
+            case Mul(factors):
+                product = self.of(ONE)
+                for base, exponent in factors:
+                    product = self._rewritten(product * self.of(base) ** exponent)
+                return product
+            case Exp(argument):
+                return self._exp(self.of(argument))
+            case Log(argument):
+                return self._log(self.of(argument))
+            case Power(base, exponent):
+                return self._power(self.of(base), self.of(exponent))
+            case Abs(argument):
+                return self._magnitude(self.of(argument), ONE)
+            case Max(arguments):
+                largest = self.of(arguments[0])
+                for other in map(self.of, arguments[1:]):
+                    largest = (largest + other + self._magnitude(largest - other, ONE)).scaled(HALF)
+                return largest
+            case Floor(argument):
+                rounded = arithmetic.floor(self._value(self.of(argument)))
+                return self._opaque(rounded) if isinstance(rounded, Floor) else self.of(rounded)
+            case Quantity():
+                return self.of(term.expand())
+        return self._opaque(term)
+
+    def _atom(self, meaning: Real) -> int:
+        """The generator that stands for a number. Later atoms are greater in the monomial order."""
+        if meaning not in self._atoms:
+            if len(self._atoms) == self._plan.atoms:
+                if self._plan.atoms >= MAX_ATOMS:
+                    raise OutOfBudget(f"the normal form needs more than {MAX_ATOMS} atoms")
+                self._plan.atoms *= 2
+                raise _Restart
+            index = self._atoms[meaning] = self._plan.atoms - 1 - len(self._atoms)
+            self._meanings[index] = meaning
+        return self._atoms[meaning]
+
+    def _opaque(self, meaning: Real) -> Quotient:
+        if isinstance(meaning, fmpq):
+            return self.of(meaning)
+        return Quotient.of(self._ring.gen(self._atom(meaning)))
+
+    def _rewritten(self, form: Quotient) -> Quotient:
+        if not self._rewrites:
+            return form
+        numerator, denominator = form.numerator, form.denominator
+        for rewrite in reversed(self._rewrites):
+            numerator, denominator = numerator % rewrite, denominator % rewrite
+        return Quotient.of(numerator, denominator)
+
+    def _factors(self, form: Quotient) -> Iterator[tuple[Quotient, int]]:
+        """Factors and exponents whose product is the nonzero form, up to its sign."""
+        for polynomial, direction in ((form.numerator, 1), (form.denominator, -1)):
+            content, factors = polynomial.factor()
+            for whole, side in ((abs(content.p), direction), (content.q, -direction)):
+                primes = [(whole, 1)]
+                if whole.bit_length() <= _MAX_FACTORED_BITS:
+                    primes = fmpz(whole).factor_smooth(20)
+                yield from ((self.of(fmpq(prime)), n * side) for prime, n in primes)
+            yield from ((Quotient.of(factor), int(n) * direction) for factor, n in factors)
+
+    def _generator(self, form: Quotient) -> int | None:
+        """The atom that the form is, if it is one."""
+        polynomial = form.numerator
+        if len(polynomial) == 1 and polynomial.total_degree() == 1 and form.denominator.is_one():
+            return polynomial.degrees().index(1) if polynomial.leading_coefficient() == 1 else None
+        return None
+
+    def _unsigned(self, factor: Quotient) -> Quotient:
+        """The absolute value of a polynomial."""
+        index, value = self._generator(factor), self._value(factor)
+        if index in self._exps or index in self._roots or isinstance(value, Abs):
+            return factor
+        for sign in (1, -1):
+            if self._shown(value * sign, ">="):
+                return factor.scaled(sign)
+        return self._algebraic(arithmetic.absolute(value), 2, factor**2)
+
+    def _algebraic(self, meaning: Real, degree: int, power: Quotient) -> Quotient:
+        """An atom whose `degree`-th power is a polynomial in earlier atoms."""
+        atom = self._opaque(meaning)
+        if (rewrite := atom.numerator**degree - power.numerator) not in self._rewrites:
+            self._rewrites.append(rewrite)
+        return atom
+
+    def _magnitude(self, form: Quotient, exponent: fmpq) -> Quotient:
+        """`abs(form) ^ exponent`, for an exponent that is not 0."""
+        if form.numerator.is_zero():
+            return form
+        product = self.of(ONE)
+        for factor, times in self._factors(form):
+            share = exponent * times
+            even = share.q == 1 and share.p % 2 == 0
+            product *= self._root(factor if even else self._unsigned(factor), share)
+        return product
+
+    def _root(self, base: Quotient, exponent: fmpq) -> Quotient:
+        """A rational power of a polynomial that is at least 0, unless the exponent is whole."""
+        index, whole = self._generator(base), int(exponent.floor())
+        if exponent.q == 1:
+            return base**whole
+        if index in self._exps:
+            return self._exp(self._exps[index].scaled(exponent))
+        if index in self._roots:
+            radicand, degree = self._roots[index]
+            return self._root(radicand, exponent / degree)
+        value = self._value(base)
+        planned = self._plan.root_degree.setdefault(value, int(exponent.q))
+        degree = lcm(planned, int(exponent.q))
+        if degree > _MAX_ATOM_POWER:
+            return self._opaque(arithmetic.power(value, exponent))
+        if degree != planned:
+            self._plan.root_degree[value] = degree
+            raise _Restart
+        meaning = arithmetic.power(value, fmpq(1, degree))
+        root = (
+            self.of(meaning)
+            if isinstance(meaning, fmpq)
+            else self._algebraic(meaning, degree, base)
+        )
+        if (atom := self._generator(root)) is not None:
+            self._roots[atom] = base, degree
+        return base**whole * root ** int(((exponent - whole) * degree).p)
+
+    def _power(self, base: Quotient, exponent: Quotient) -> Quotient:
+        constant = exponent.constant()
+        if constant is not None and abs(constant) <= _MAX_ATOM_POWER**2:
+            return base ** int(constant.p) if constant.q == 1 else self._magnitude(base, constant)
+        value, times = self._value(base), self._value(exponent)
+        if constant is None and (self._generator(base) in self._exps or self._shown(value, ">")):
+            return self._exp(exponent * self._log(base))
+        # x^(n + 1) is x^n * x whatever the sign of x, provided that x^n has a value too.
+        if (
+            isinstance(times, Add)
+            and times.constant.q == 1
+            and 0 < times.constant <= _MAX_ATOM_POWER
+        ):
+            rest = times - times.constant
+            if self._shown(value, "!=") or self._shown(rest, ">="):
+                return self._opaque(arithmetic.power(value, rest)) * base ** int(times.constant.p)
+        return self._opaque(arithmetic.power(value, times))
+
+    def _shown(self, value: Real, relation: str) -> bool:
+        condition = compare(value, relation, ZERO)
+        return condition if isinstance(condition, bool) else self._holds(condition)
+
+    def _log(self, form: Quotient) -> Quotient:
+        if form.numerator.is_zero():
+            raise ZeroDivisionError
+        logs = (self._log_of_factor(factor).scaled(n) for factor, n in self._factors(form))
+        return sum(logs, self.of(ZERO))
+
+    def _log_of_factor(self, factor: Quotient) -> Quotient:
+        """`log(abs(factor))`."""
+        index = self._generator(factor)
+        if index in self._exps:
+            return self._exps[index]
+        if index in self._roots:
+            radicand, degree = self._roots[index]
+            return self._log_of_factor(radicand).scaled(fmpq(1, degree))
+        unsigned = self._unsigned(factor)
+        form = self._opaque(arithmetic.log(self._value(unsigned)))
+        if (atom := self._generator(form)) is not None:
+            self._logs[atom] = unsigned
+        return form
+
+    def _exp(self, argument: Quotient) -> Quotient:
+        if not argument.denominator.is_one():
+            whole, remainder = divmod(argument.numerator, argument.denominator)
+            proper = Quotient.of(remainder, argument.denominator)
+            return self._exp(Quotient.of(whole)) * self._exp_in_basis(proper)
+        product = self.of(ONE)
+        for powers, coefficient in argument.numerator.terms():
+            monomial = Quotient.of(self._ring.term(1, powers))
+            index = self._generator(monomial)
+            if index in self._logs and abs(coefficient) <= _MAX_ATOM_POWER:
+                product *= self._root(self._logs[index], coefficient)
+            else:
+                product *= self._exp_in_basis(monomial.scaled(coefficient))
+        return product
+
+    def _exp_in_basis(self, argument: Quotient) -> Quotient:
+        """A product of powers of the exp atoms, with one more atom if those do not span it."""
+        self._budget.spend(len(self._exps))
+        weights = self._coordinates(argument)
+        if weights is None:
+            position = len(self._exps)
+            divisor = self._plan.exp_divisor.get(position, 1)
+            element = argument.scaled(fmpq(1, divisor))
+            index = self._atom(Exp.of(self._value(element)))
+            self._exps[index] = element
+            return Quotient.of(self._ring.gen(index)) ** divisor
+        product = self.of(ONE)
+        for position, (index, weight) in enumerate(zip(list(self._exps), weights, strict=True)):
+            divisor = self._plan.exp_divisor.get(position, 1) * int(weight.q)
+            if max(divisor, abs(int(weight.p))) > _MAX_ATOM_POWER:
+                product *= self._opaque(Exp.of(self._value(self._exps[index].scaled(weight))))
+            elif weight.q != 1:
+                self._plan.exp_divisor[position] = divisor
+                raise _Restart
+            else:
+                product *= Quotient.of(self._ring.gen(index)) ** int(weight.p)
+        return product
+
+    def _coordinates(self, argument: Quotient) -> list[fmpq] | None:
+        """Rationals that combine the basis into the argument, if there are any."""
+        columns = [p.to_dict() for p in common_numerators([*self._exps.values(), argument])]
+        monomials = {monomial for column in columns for monomial in column}
+        self._budget.spend(len(monomials) * len(columns) // 50)
+        rows = [[column.get(monomial, 0) for column in columns] for monomial in monomials]
+        echelon, rank = fmpq_mat(rows).rref()
+        # The basis is independent, so its columns are the first pivots.
+        return None if rank == len(columns) else [echelon[i, rank] for i in range(rank)]

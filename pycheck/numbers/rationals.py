@@ -1,0 +1,33 @@
+"""Exact rationals, as FLINT's `fmpq`: unlike Python's `int`, their text has no limit on digits."""
+
+from collections.abc import Callable, Iterable
+
+from flint import fmpq, fmpz
+
+ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+
+
+def from_decimal(text: str) -> fmpq:
+    """The value of digits with an optional point and exponent, which the caller has bounded."""
+    mantissa, _, exponent = text.lower().partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    return fmpq(fmpz(whole + fraction)) * fmpq(10) ** (
+        int(fmpz(exponent.lstrip("+") or "0")) - len(fraction)
+    )
+
+
+def exact_root(value: fmpq, degree: int) -> fmpq | None:
+    """The root of a nonnegative rational, if it is rational."""
+    if degree > value.height_bits():
+        return value if value in (ZERO, ONE) else None
+    root = fmpq(value.p.root(degree), value.q.root(degree))
+    return root if root**degree == value else None
+
+
+def combine(operation: Callable[[fmpq, fmpq], fmpq], values: Iterable[fmpq], unit: fmpq) -> fmpq:
+    """A sum or product taken in pairs, which keeps the operands short."""
+    level = list(values) or [unit]
+    while len(level) > 1:
+        odd_one = level[-1:] if len(level) % 2 else []
+        level = [*map(operation, level[::2], level[1::2]), *odd_one]
+    return level[0]

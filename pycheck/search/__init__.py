@@ -1,0 +1,1 @@
+"""Untrusted sampling, optimization and shrinking. The checker judges the points that they find."""

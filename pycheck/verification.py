@@ -1,0 +1,90 @@
+"""Verifies certificates: reads them, and has the checker decide each statement."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from pycheck.checker.builtins import NAMES
+from pycheck.checker.decide import Checker
+from pycheck.checker.verdicts import Result, out_of_reach
+from pycheck.errors import InputError, Source
+from pycheck.language.certificate import Certificate, Loader, Statement
+from pycheck.search.strategy import SeededSearch
+from pycheck.supplied import supplied_values
+from pycheck.workers import Stopped, run_jobs
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Settings:
+    effort: float = 1
+    """Multiplies every budget of steps."""
+    time_limit: float = 300
+    """Seconds for one statement: a backstop behind the budgets."""
+    seed: int = 0
+    jobs: int = 1
+    """How many statements are checked at once, each in a process."""
+
+
+DEFAULTS = Settings()
+
+
+def verify(paths: PathLike | Iterable[PathLike], settings: Settings = DEFAULTS) -> list[Result]:
+    """A result for each statement in these files and folders. Raises `InputError` on bad input."""
+    return list(decide_all(statements_of(load_certificates(paths)), settings))
+
+
+def verify_text(
+    text: str, values: Mapping[str, object] | None = None, settings: Settings = DEFAULTS
+) -> list[Result]:
+    """The same for a certificate in a string, which may use the names in `values`."""
+    certificate = Loader(NAMES).read(Source("<text>", text), supplied_values(values))
+    if not certificate.statements:
+        raise InputError("the text has no `claim`, `check` or `refute`")
+    return list(decide_all(certificate.statements, settings))
+
+
+def load_certificates(paths: PathLike | Iterable[PathLike]) -> list[Certificate]:
+    """Each file once. A folder stands for the `*.cert` files in and below it."""
+    loader = Loader(NAMES)
+    certificates: dict[Certificate, None] = {}
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        found = [loader.load(file) for file in _certificate_files(path)]
+        if not any(certificate.statements for certificate in found):
+            raise InputError(f"{path} has no statements: no `claim`, `check` or `refute`")
+        certificates |= dict.fromkeys(found)
+    if not certificates:
+        raise InputError("no certificate was given")
+    return list(certificates)
+
+
+def statements_of(certificates: Iterable[Certificate]) -> list[Statement]:
+    return [statement for certificate in certificates for statement in certificate.statements]
+
+
+def decide_all(statements: Sequence[Statement], settings: Settings = DEFAULTS) -> Iterator[Result]:
+    """The results in order, each as soon as it is known."""
+    job = partial(_timed, Checker(SeededSearch(settings.seed), settings.effort), statements)
+    answers = run_jobs(job, len(statements), settings.jobs, settings.time_limit)
+    for statement, answer in zip(statements, answers, strict=True):
+        yield out_of_reach(statement, answer.reason) if isinstance(answer, Stopped) else answer
+
+
+def _timed(checker: Checker, statements: Sequence[Statement], index: int) -> Result:
+    started = time.perf_counter()
+    result = checker.decide(statements[index])
+    return replace(result, seconds=time.perf_counter() - started)
+
+
+def _certificate_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*.[cC][eE][rR][tT]")
+        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    )
