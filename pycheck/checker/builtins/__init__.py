@@ -12,6 +12,9 @@ _MODULES = {
     "elementary": "exp log ln sqrt abs floor ceil mod true false Real Int Nat ℝ ℤ ℕ",
     "aggregates": "sum prod min max integral",
     "models": "mdp horizon states actions reward transition MDP",
+    "random_models": "random_mdp",
+    "policies": "uniform optimal policy_iteration npg policy prob Policy",
+    "policy_values": "V Q Vstar Qstar gap advantage occupancy logit",
 }
 NAMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
