@@ -1,13 +1,17 @@
-"""The search that the checker consults."""
+"""The search that the checker consults. numpy is imported only if a statement needs points."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from random import Random
-
-from flint import fmpq
+from typing import TYPE_CHECKING
 
 from pycheck.checker.problem import Point, Problem
-from pycheck.checker.values import Arbitrary, Domain, Numbers, Value
+
+if TYPE_CHECKING:
+    from pycheck.search.sampling import Sampler
+
+SIMPLE_POINTS = 12
+POINTS, COSTLY_POINTS = 200, 60
+SAMPLING_STEPS = 300_000
 
 
 @dataclass(frozen=True)
@@ -15,30 +19,22 @@ class SeededSearch:
     seed: int = 0
 
     def simple_points(self, problem: Problem) -> Iterator[Point]:
-        return self._sample(problem, 12, 2)
+        return self._sampler(problem, daring=False).points(SIMPLE_POINTS, SAMPLING_STEPS // 10)
 
     def hard_points(self, problem: Problem) -> Iterator[Point]:
-        return self._sample(problem, 200, 12)
+        sampler = self._sampler(problem, daring=True)
+        count = COSTLY_POINTS if sampler.is_costly else POINTS
+        yield from sampler.points(int(count * problem.effort), int(SAMPLING_STEPS * problem.effort))
+        yield from sampler.worst_points()
 
     def shrink(self, problem: Problem, point: Point, fails: Callable[[Point], bool]) -> Point:
-        return point
+        from pycheck.search.shrinking import shrink
 
-    def _sample(self, problem: Problem, count: int, reach: int) -> Iterator[Point]:
-        random = Random(self.seed)
+        return shrink(problem, point, fails)
 
-        def choose(name: str, domain: Domain) -> Value:
-            if size := domain.size():
-                return (
-                    random.choice(list(domain.members()))
-                    if size < 10_000
-                    else next(domain.members())
-                )
-            if not isinstance(domain, Numbers):
-                return Arbitrary(name)
-            return fmpq(
-                random.randint(-reach // 2, reach),
-                1 if domain.integer else random.randint(1, reach),
-            )
+    def _sampler(self, problem: Problem, daring: bool) -> "Sampler":
+        from numpy.random import default_rng
 
-        for _ in range(count):
-            yield problem.case(choose).point
+        from pycheck.search.sampling import Sampler
+
+        return Sampler(problem, default_rng([abs(self.seed), daring]), daring)
