@@ -9,6 +9,7 @@ from flint import fmpq
 from numpy.random import Generator
 
 from pycheck.checker.builtins.models import Models
+from pycheck.checker.builtins.policies import Policies
 from pycheck.checker.problem import Point, Problem
 from pycheck.checker.values import Arbitrary, Domain, Listed, Numbers, Value
 from pycheck.language.names import free_names
@@ -20,7 +21,7 @@ from pycheck.search.evolution import evolve, offspring
 from pycheck.search.floats import LONGEST_SUM, Floats, to_float
 from pycheck.search.region import Region
 from pycheck.search.sketch import Sketch, sketch
-from pycheck.search.tables import draw_model, draw_sizes
+from pycheck.search.tables import draw_model, draw_policy, draw_sizes
 
 _SIMPLE_INTEGERS = [0, 1, 1, 2, 2, 3, -1, -2]
 _SIMPLE_REALS = [0, 1, 1, 2, 1 / 2, 1 / 2, 1 / 4, -1, -2, -1 / 2]
@@ -150,7 +151,9 @@ class Sampler:
         value = rough.get(name, Arbitrary(name))
         if isinstance(value, Model) and isinstance(domain, Models):
             return draw_model(self._random, (value.horizon, value.states, value.actions))
-        if isinstance(value, Arbitrary) or domain.contains(value) is False:
+        if isinstance(value, Arbitrary) or isinstance(domain, Policies):
+            return self._drawn(name, domain)
+        if domain.contains(value) is False:
             return self._drawn(name, domain)
         return value
 
@@ -158,6 +161,8 @@ class Sampler:
         random = self._random
         if isinstance(domain, Models):
             return draw_model(random, draw_sizes(random, domain))
+        if isinstance(domain, Policies):
+            return draw_policy(random, domain.model)
         if isinstance(domain, Listed):
             return domain.values[random.integers(len(domain.values))]
         if size := domain.size():

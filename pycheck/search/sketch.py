@@ -71,7 +71,8 @@ class Sketch:
 
 
 def _solved_for_one(term: Real) -> dict[Var, Real] | None:
-    for unknown in sorted(variables(term)[::-1], key=lambda variable: variable.integer):
+    """A real variable is preferred, and then one that is bound late."""
+    for unknown in sorted(variables(term), key=lambda each: (each.integer, -each.rank[1])):
         values = zeros(term, unknown)
         if len(values) == 1 and (not unknown.integer or is_integer(values[0])):
             return {unknown: values[0]}
@@ -104,7 +105,8 @@ def sketch(problem: Problem, choose: Chooser) -> Sketch:
                 result.hypotheses += logic.conjuncts(context.resolve(given))
             if given is False:
                 return result
-    result.goal = read(evaluator.formula, problem.body)
+    if all(isinstance(value, Real) for value in result.point.values()):
+        result.goal = read(evaluator.formula, problem.body)
     result.definedness = logic.all_of(
         logic.implies(logic.all_of(asked.guards), asked.condition) for asked in context.obligations
     )

@@ -1,4 +1,4 @@
-"""Random models with small fractions as entries."""
+"""Random models and policies with small fractions as entries."""
 
 from collections.abc import Sequence
 
@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from pycheck.checker.builtins.models import Models
 from pycheck.mdp.model import Layer, Model, Row
+from pycheck.mdp.policies import Explicit
 
 Sizes = tuple[int | None, int, int]
 """The horizon, if there is one, and the numbers of states and actions."""
@@ -28,8 +29,7 @@ def draw_model(random: Generator, sizes: Sizes) -> Model:
     grain = int(random.choice([1, 2, 4, 12, 60]))
 
     def row() -> Row:
-        counts = random.multinomial(grain, random.dirichlet([1 / 2] * states)).tolist()
-        moves = [(state, fmpq(count, grain)) for state, count in enumerate(counts)]
+        moves = enumerate(_distribution(random, states, grain))
         return fmpq(int(random.integers(grain + 1)), grain), moves
 
     layers = [
@@ -37,3 +37,20 @@ def draw_model(random: Generator, sizes: Sizes) -> Model:
         for _ in range(horizon or 1)
     ]
     return Model(layers, horizon)
+
+
+def draw_policy(random: Generator, model: Model) -> Explicit:
+    grain = int(random.choice([1, 2, 12, 60]))
+
+    def choice(actions: list[int]) -> dict[int, fmpq]:
+        return dict(zip(actions, _distribution(random, len(actions), grain), strict=True))
+
+    layers = [model.layer(h) for h in range(1, (model.horizon or 0) + 1)]
+    return Explicit(
+        model, [[choice(layer.available(s)) for s in range(model.states)] for layer in layers]
+    )
+
+
+def _distribution(random: Generator, outcomes: int, grain: int) -> list[fmpq]:
+    counts = random.multinomial(grain, random.dirichlet([1 / 2] * outcomes))
+    return [fmpq(count, grain) for count in counts.tolist()]
