@@ -1,0 +1,86 @@
+"""Terms as quotients of polynomials in their atoms, which are taken to be unrelated."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from pycheck.numbers import arithmetic
+from pycheck.numbers.budget import Budget, OutOfBudget
+from pycheck.numbers.quotients import Quotient
+from pycheck.numbers.terms import Add, And, Compare, Mul, Node, Or, Real, Term, walk
+
+_STRUCTURE = (Add, Mul, Compare, And, Or)
+_MAX_FACTORED_TERMS = 400
+
+
+def atoms(*roots: object) -> list[Term]:
+    """The terms from which sums, products and comparisons build the roots."""
+    nodes = walk(*roots, enter=lambda node: isinstance(node, _STRUCTURE))
+    return [node for node in nodes if isinstance(node, Term) and not isinstance(node, _STRUCTURE)]
+
+
+class Ring:
+    """The polynomials in some atoms."""
+
+    def __init__(self, generators: Iterable[Term], budget: Budget) -> None:
+        self.atoms, self._budget = list(generators), budget
+        self._context = fmpq_mpoly_ctx.get(("x", max(1, len(self.atoms))), "lex")
+        self._forms: dict[Node, Quotient] = {
+            atom: Quotient.of(self._context.gen(index)) for index, atom in enumerate(self.atoms)
+        }
+
+    def quotient(self, value: Real) -> Quotient:
+        """Equal to the value wherever that has one. Raises `NoValue` if it never has."""
+        if isinstance(value, fmpq):
+            return Quotient.of(self._context.constant(value))
+        for node in walk(value, enter=lambda node: node not in self._forms):
+            if node not in self._forms:
+                form = self._forms[node] = self._combined(node)
+                self._budget.spend(1 + (len(form.numerator) + len(form.denominator)) // 20)
+        return self._forms[value]
+
+    def term(self, polynomial: fmpq_mpoly) -> Real:
+        self._budget.spend(2 * len(polynomial))
+        return arithmetic.linear(
+            (arithmetic.monomial((self.atoms[i], int(n)) for i, n in enumerate(powers) if n), c)
+            for powers, c in polynomial.terms()
+        )
+
+    def _combined(self, node: Node) -> Quotient:
+        if isinstance(node, Add):
+            parts = (self._forms[part].scaled(weight) for part, weight in node.terms)
+            return sum(parts, self.quotient(node.constant))
+        assert isinstance(node, Mul)
+        try:
+            return reduce(Quotient.__mul__, (self._forms[base] ** n for base, n in node.factors))
+        except ZeroDivisionError:
+            raise arithmetic.NoValue("division by zero") from None
+
+
+def factored(value: Real, budget: Budget) -> tuple[fmpq, list[tuple[Real, int]]]:
+    """A constant, and irreducible factors with exponents; those of the denominator are negative."""
+    ring = Ring(atoms(value), budget)
+    form = ring.quotient(value)
+    if len(form.numerator) + len(form.denominator) > _MAX_FACTORED_TERMS:
+        raise OutOfBudget("a polynomial is too large to factor")
+    (top, above), (bottom, below) = form.numerator.factor(), form.denominator.factor()
+    factors = [(ring.term(factor), int(n)) for factor, n in above]
+    return top / bottom, factors + [(ring.term(factor), -int(n)) for factor, n in below]
+
+
+def linear_in(value: Real, atom: Term, budget: Budget) -> tuple[Real, Real] | None:
+    """`slope` and `rest` with `value == slope * atom + rest`, neither of which has that atom."""
+    ring = Ring(atoms(atom, value), budget)
+    form = ring.quotient(value)
+    if form.numerator.degrees()[0] != 1 or form.denominator.degrees()[0] != 0:
+        return None
+    slope, rest = form.numerator.derivative(0), form.numerator.subs({0: 0})
+    return (
+        _term_of(ring, Quotient.of(slope, form.denominator)),
+        _term_of(ring, Quotient.of(rest, form.denominator)),
+    )
+
+
+def _term_of(ring: Ring, form: Quotient) -> Real:
+    return ring.term(form.numerator) / ring.term(form.denominator)
