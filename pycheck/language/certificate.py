@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pycheck.errors import InputError, Place, Source, suggestion
-from pycheck.files import read_text
+from pycheck.files import locate, read_text
 from pycheck.language import syntax
 from pycheck.language.names import free_names, outer_quantifiers
 from pycheck.language.parser import parse_certificate
@@ -72,7 +72,7 @@ class Loader:
         for item in items:
             match item:
                 case syntax.Import():
-                    self.include(certificate, source.folder / item.path, item.place)
+                    self.include(certificate, locate(item.path, source.folder), item.place)
                 case syntax.Let():
                     uses = self.resolve(free_names(item.value), certificate, lets)
                     _define(certificate, Definition(item, uses), item.place)

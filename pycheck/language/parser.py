@@ -13,6 +13,8 @@ from pycheck.language.syntax import Expression, Item
 from pycheck.language.tokens import normalized, place_of
 
 GRAMMAR = Path(__file__).with_name("grammar.lark")
+# Building the parse tables takes longer than a small certificate, so they stay with the bytecode.
+_TABLES = GRAMMAR.with_name("__pycache__") / "grammar.tables"
 MAX_CHARACTERS = 20_000_000
 
 _STATEMENT_STARTS = {"IMPORT", "_LET", "CLAIM", "CHECK", "REFUTE"}
@@ -51,6 +53,7 @@ def lark_parser(strict: bool = False) -> Lark:
         start="certificate",
         postlex=_KeepSymbols(),
         strict=strict,
+        cache=not strict and str(_TABLES),
     )
 
 
@@ -66,7 +69,7 @@ def parse_certificate(source: Source) -> list[Item]:
 
 
 def parse_expression(source: Source) -> Expression:
-    # As the value of a `let`, so that one parse table serves: building it is most of the start-up.
+    # As the value of a `let`, so that one parse table serves.
     tree, spans = _parse(source, [Token("_LET", "let"), Token("NAME", "_"), Token("EQUAL", "=")])
     if spans:
         raise InputError("expected one expression, not a statement", place_of(spans[0][0], source))
@@ -79,13 +82,13 @@ def _parse(source: Source, opening: list[Token]) -> tuple[Any, list[list[Token]]
     if len(source.text) > MAX_CHARACTERS:
         message = f"{source.name} has over {MAX_CHARACTERS:,} characters; `load` large models"
         raise InputError(message)
-    parser: Any = lark_parser().parse_interactive()
+    parser: Any = lark_parser().parse_interactive(source.text)
     spans: list[list[Token]] = []
     previous = None
     try:
         for token in opening:
             parser.feed_token(token)
-        for token in normalized(lark_parser().lex(source.text), source):
+        for token in normalized(parser.lexer_thread.lex(parser.parser_state), source):
             parser.feed_token(token)
             previous = token
             if token.type in _STATEMENT_STARTS:
