@@ -1,16 +1,17 @@
 """Models from formulas, their sizes and entries, and the domain of all models of given sizes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from flint import fmpq
 
+from pycheck.checker.builtins.distributions import Rows
+from pycheck.checker.builtins.distributions import require_distribution as require_distribution
 from pycheck.checker.site import Site
 from pycheck.checker.values import Closure, Domain, Listed, Numbers, Value
-from pycheck.mdp.model import Layer, Model, Row
+from pycheck.mdp.model import Layer, Model
 from pycheck.numbers import arithmetic
 from pycheck.numbers.logic import all_of, compare
-from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Formula, Real
 
@@ -40,12 +41,14 @@ def mdp(
     if (steps or 0) > MAX_HORIZON or distinct_layers * sizes[0] * sizes[1] > MAX_ROWS:
         limits = f"{MAX_HORIZON:,} layers, and {MAX_ROWS:,} triples of layer, state and action"
         raise site.error(f"the model is too large: the limits are {limits}")
-    layers = [
-        Layer.from_rows(
-            *sizes, _rows(site, pays, moves, () if steps is None else (fmpq(h),), *sizes)
-        )
-        for h in range(1, distinct_layers + 1)
-    ]
+    layers, rows = [], Rows(site, moves, sizes[0])
+    for h in range(1, distinct_layers + 1):
+        layer = () if steps is None else (fmpq(h),)
+        choices = [(*layer, fmpq(s), fmpq(a)) for s in range(sizes[0]) for a in range(sizes[1])]
+        if h == 1 or not _ignores_layer(transition):
+            supports = [rows.support(at) for at in choices]
+        rewards = [site.real(pays(*at), "the reward") for at in choices]
+        layers.append(Layer.from_rows(*sizes, zip(rewards, supports, strict=True)))
     return Model(layers, steps)
 
 
@@ -54,37 +57,6 @@ def _ignores_layer(function: Value) -> bool:
         isinstance(function, Closure)
         and function.function.parameters[0] in function.unused_parameters
     )
-
-
-def _rows(
-    site: Site,
-    pays: Callable[..., Value],
-    moves: Callable[..., Value],
-    layer: tuple[fmpq, ...],
-    states: int,
-    actions: int,
-) -> Iterator[Row]:
-    for state in range(states):
-        for action in range(actions):
-            at = (*layer, fmpq(state), fmpq(action))
-            weights = [(n, site.real(moves(*at, fmpq(n)), "a probability")) for n in range(states)]
-            support = [(n, weight) for n, weight in weights if weight != 0]
-            require_distribution(site, [weight for _, weight in support], at)
-            yield site.real(pays(*at), "the reward"), support
-
-
-def require_distribution(site: Site, weights: Sequence[Real], at: Sequence[object]) -> None:
-    """`at` is the indices of the row, for the message."""
-    for weight in weights:
-        if (nonnegative := compare(weight, ">=", ZERO)) is not True:
-            site.require(nonnegative, f"{_row_name(at)} has the negative entry {show(weight, 20)}")
-    mass = arithmetic.add(*weights)
-    if (complete := compare(mass, "==", ONE)) is not True:
-        site.require(complete, f"{_row_name(at)} sums to {show(mass, 20)}, not 1")
-
-
-def _row_name(at: Sequence[object]) -> str:
-    return f"the row of probabilities for ({', '.join(map(str, at))})"
 
 
 def horizon(site: Site, M: Value) -> fmpq:
