@@ -12,6 +12,7 @@ from pycheck.errors import InputError, suggestion
 COMMANDS = {
     "verify": "check certificate files or folders",
     "eval": "print a value: exactly if it is rational, else as certified digits",
+    "init": "start a folder with a certificate and a CI workflow",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

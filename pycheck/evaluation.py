@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from pathlib import Path
 
 from pycheck.checker.builtins import NAMES
 from pycheck.checker.constants import Constant, constant
 from pycheck.checker.values import Environment
 from pycheck.checker.verdicts import Verdict
 from pycheck.errors import InputError, Source
+from pycheck.files import locate
 from pycheck.language.certificate import Definition, Loader, with_values
 from pycheck.language.names import free_names
 from pycheck.language.parser import parse_expression
@@ -46,7 +46,7 @@ def read_expression(
     source, loader = Source("<expression>", text), Loader(NAMES)
     scope = with_values(source, supplied_values(values))
     for path in imports:
-        loader.include(scope, Path(path))
+        loader.include(scope, locate(path))
     tree = parse_expression(source)
     return tree, loader.resolve(free_names(tree), scope)
 

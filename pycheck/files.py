@@ -5,6 +5,18 @@ from pathlib import Path
 
 from pycheck.errors import InputError, Place
 
+BUNDLED = "pycheck:"
+
+
+def locate(name: str | os.PathLike[str], folder: Path = Path()) -> Path:
+    """A path from `folder`; or, after `pycheck:`, among the certificates that come with pycheck."""
+    if not (text := os.fspath(name)).startswith(BUNDLED):
+        return folder / text
+    package = Path(__file__).parent
+    # A wheel has them inside the package, and a checkout beside it.
+    home = package if (package / "certificates").is_dir() else package.parent
+    return home / "certificates" / text.removeprefix(BUNDLED)
+
 
 def read_text(path: Path, place: Place | None = None) -> str:
     """The text of a UTF-8 file. `place` is where the file was asked for."""

@@ -11,6 +11,7 @@ from pycheck.checker.builtins import NAMES
 from pycheck.checker.decide import Checker
 from pycheck.checker.verdicts import Result, out_of_reach
 from pycheck.errors import InputError, Source
+from pycheck.files import locate
 from pycheck.language.certificate import Certificate, Loader, Statement
 from pycheck.search.strategy import SeededSearch
 from pycheck.supplied import supplied_values
@@ -52,7 +53,7 @@ def load_certificates(paths: PathLike | Iterable[PathLike]) -> list[Certificate]
     """Each file once. A folder stands for the `*.cert` files in and below it."""
     loader = Loader(NAMES)
     certificates: dict[Certificate, None] = {}
-    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in map(locate, [paths] if isinstance(paths, str | os.PathLike) else paths):
         found = [loader.load(file) for file in _certificate_files(path)]
         if not any(certificate.statements for certificate in found):
             raise InputError(f"{path} has no statements: no `claim`, `check` or `refute`")
