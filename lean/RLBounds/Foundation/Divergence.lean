@@ -28,4 +28,19 @@ def relEntropy [ExpField R] (p q : Fin n → R) : R := ∑ i, p i * log (p i / q
 /-- The Kullback–Leibler divergence between the Bernoulli laws of means `p` and `q`. -/
 def kl [ExpField R] (p q : R) : R := p * log (p / q) + (1 - p) * log ((1 - p) / (1 - q))
 
+namespace IsDistribution
+
+variable [OrderedField R] {p : Fin n → R} (hp : IsDistribution p)
+include hp
+
+theorem sum_mul_const (c : R) : ∑ i, p i * c = c := by rw [← sum_mul, hp.sum_eq_one, one_mul]
+
+theorem sum_mul_add (c : R) (f : Fin n → R) : ∑ i, p i * (c + f i) = c + ∑ i, p i * f i := by
+  simp only [mul_add, sum_add_distrib, hp.sum_mul_const]
+
+theorem sum_mul_one_sub (f : Fin n → R) : ∑ i, p i * (1 - f i) = 1 - ∑ i, p i * f i := by
+  simp only [mul_sub, sum_sub_distrib, hp.sum_mul_const]
+
+end IsDistribution
+
 end RLBounds
