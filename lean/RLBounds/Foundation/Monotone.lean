@@ -1,4 +1,4 @@
-import RLBounds.Foundation.Tactic
+import RLBounds.Foundation.Archimedean
 
 /-!
 # Monotonicity without derivatives
@@ -14,10 +14,8 @@ variable {R : Type} [OrderedField R] [Archimedean R]
 equal steps it falls by at most a multiple of `1 / n`. -/
 theorem le_of_sub_le_mul_sq {f : R → R} {a b : R} (C : R) (hab : a ≤ b)
     (hf : ∀ x y, a ≤ x → x ≤ y → y ≤ b → f x - f y ≤ C * (y - x) ^ 2) : f a ≤ f b := by
-  refine not_lt.1 fun hfall => ?_
-  obtain ⟨m, hm⟩ := exists_nat_gt (C * (b - a) ^ 2 / (f a - f b))
-  obtain ⟨n, hmn⟩ : ∃ n, m < n := ⟨m + 1, Nat.lt_succ_self m⟩
-  have hn : (0 : R) < n := cast_pos.2 (by omega)
+  refine le_of_forall_le_add_div (c := C * (b - a) ^ 2) fun n hn => ?_
+  have hn : (0 : R) < n := cast_pos.2 hn
   obtain ⟨d, hd, rfl⟩ : ∃ d, 0 ≤ d ∧ b = a + n * d :=
     ⟨(b - a) / n, div_nonneg (sub_nonneg.2 hab) (le_of_lt hn), by clear hf; grind⟩
   have hsteps : ∑ k < n, (f (a + k * d) - f (a + (k + 1 : Nat) * d)) ≤ ∑ _ < n, C * d ^ 2 :=
@@ -28,8 +26,7 @@ theorem le_of_sub_le_mul_sq {f : R → R} {a b : R} (C : R) (hab : a ≤ b)
       grind
   rw [sumRange_sub' (fun k => f (a + k * d)), sumRange_const, cast_zero, zero_mul, add_zero]
     at hsteps
-  have := (div_lt_iff (sub_pos.2 hfall)).1 (lt_trans hm (cast_lt.2 hmn))
-  have := mul_le_mul_of_nonneg_left hsteps (le_of_lt hn)
+  rw [show C * (a + n * d - a) ^ 2 / n = n * (C * d ^ 2) by clear hf hsteps; grind]
   grind
 
 end RLBounds
