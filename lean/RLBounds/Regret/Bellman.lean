@@ -38,12 +38,13 @@ private theorem cumulative_ofPolicy (hM : M.IsValid) (π : Fin S → Fin A) (c :
   | succ T ih => simp only [cumulative_succ hM, ih, Learner.sum_ofPolicy]
 
 /-- Adding the increments of `v` to the rewards changes their total by a bounded amount. -/
-private theorem abs_shaped_sub_le (hM : M.IsValid) (v : Fin S → R) :
+private theorem abs_shaped_sub_le (hM : M.IsValid) (L : Learner R S A) (s : Fin S) (T : Nat)
+    (v : Fin S → R) :
     |M.cumulative L s T (fun s a => M.reward s a + (∑ n, M.transition s a n * v n - v s)) -
       M.expect L s T History.reward| ≤ 2 * ∑ n, |v n| := by
   have hv (x) := abs_le.1 (single_le_sum (fun n => abs_nonneg (v n)) x)
-  have hlo := expect_mono (L := L) (s := s) (T := T) hM fun h => (hv h.state).1
-  have hhi := expect_mono (L := L) (s := s) (T := T) hM fun h => (hv h.state).2
+  have hlo := expect_mono hM L s T fun h => (hv h.state).1
+  have hhi := expect_mono hM L s T fun h => (hv h.state).2
   rw [expect_const hM, expect_state hM] at hlo hhi
   have := hv s
   rw [cumulative_add, expect_reward hM, abs_le]
@@ -61,17 +62,18 @@ theorem hasGain_of_bellman [Archimedean R] (hM : M.IsValid) (v w : Fin S → R)
     (hw : ∀ s, ∃ a, ρ ≤ M.reward s a + (∑ n, M.transition s a n * w n - w s)) (s : Fin S) :
     M.HasGain s ρ where
   le L ε hε := (eventually_le_mul (2 * ∑ n, |v n|) hε).imp fun N hN T hT => by
-    have hle := cumulative_mono (L := L) (s := s) (T := T) hM hv
-    have := (abs_le.1 (abs_shaped_sub_le (L := L) (s := s) (T := T) hM v)).1
+    have hle := cumulative_mono hM L s T hv
+    have := (abs_le.1 (abs_shaped_sub_le hM L s T v)).1
     have := hN T hT
     rw [cumulative_const hM] at hle
     clear hv hw
     grind
   ge := by
     obtain ⟨π, hπ⟩ := Classical.axiomOfChoice hw
-    refine ⟨.ofPolicy π, fun ε hε => (eventually_le_mul (2 * ∑ n, |w n|) hε).imp fun N hN T hT => ?_⟩
-    have hge := cumulative_mono (L := .ofPolicy π) (s := s) (T := T) hM fun s _ => hπ s
-    have hclose := (abs_le.1 (abs_shaped_sub_le (L := .ofPolicy π) (s := s) (T := T) hM w)).2
+    refine ⟨.ofPolicy π, fun ε hε =>
+      (eventually_le_mul (2 * ∑ n, |w n|) hε).imp fun N hN T hT => ?_⟩
+    have hge := cumulative_mono hM (.ofPolicy π) s T fun s _ => hπ s
+    have hclose := (abs_le.1 (abs_shaped_sub_le hM (.ofPolicy π) s T w)).2
     have := hN T hT
     rw [cumulative_const hM] at hge
     rw [cumulative_ofPolicy hM] at hclose
@@ -106,7 +108,7 @@ private theorem hitting_add_potential_le (hM : M.IsValid) {target : Fin S} {π :
   | zero => have := hu s; simp only [sumRange_zero, expect_zero, History.state]; grind
   | succ T ih =>
     rw [sumRange_succ, add_assoc, expect_succ, ← expect_add]
-    refine le_trans (add_le_add le_rfl (expect_mono hM fun h => ?_)) ih
+    refine le_trans (add_le_add le_rfl (expect_mono hM _ s T fun h => ?_)) ih
     rw [Learner.sum_ofPolicy]
     by_cases hh : h.avoids target
     · simp only [History.avoids, hh, if_true]
@@ -125,7 +127,7 @@ theorem diameterLE_of_potential (hM : M.IsValid)
   obtain ⟨π, hπ⟩ := Classical.axiomOfChoice hstep
   refine ⟨.ofPolicy π, fun T => le_trans (le_trans ?_
     (hitting_add_potential_le hM (fun s => (hu s).1) hπ T)) (hu s).2⟩
-  simpa using add_le_add le_rfl (expect_nonneg (L := .ofPolicy π) (s := s) (T := T) hM
+  simpa using add_le_add le_rfl (expect_nonneg hM (.ofPolicy π) s T
     (f := fun h => if h.avoids target then u h.state else 0) fun h => by split <;> simp [hu])
 
 theorem DiameterLE.mono {D' : R} (h : M.DiameterLE D) (hD : D ≤ D') : M.DiameterLE D' :=

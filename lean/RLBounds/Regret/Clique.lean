@@ -66,7 +66,7 @@ variable {x : Fin S} {u : Fin A}
 theorem clique_regret (he : 0 ≤ e ∧ e ≤ 1 / 2) (L : Learner R S A) (s : Fin S) :
     (clique S A e x u).regret L s (1 / 2 + e) T =
       e * (T - (clique S A e x u).expect L s T (History.visits x u)) := by
-  have hM := clique_isValid (S := S) (A := A) (x := x) (u := u) he
+  have hM : (clique S A e x u).IsValid := clique_isValid he
   have hreward (s a) :
       (clique S A e x u).reward s a = 1 / 2 + e * if s = x ∧ a = u then 1 else 0 := by
     simp only [clique, Fin.ext_iff]; grind

@@ -29,13 +29,13 @@ private theorem kl_clique_le (hσ : 0 < σ ∧ σ ≤ 1) : kl (1 / 2) (1 / 2 + �
 private theorem exists_share_le (hS : 10 ≤ S) (hSA : 5 * S ≤ 3 * A) (hT : 0 < T) :
     ∃ (x : Fin S) (u : Fin A), S ≤ u + 1 ∧ (clique S A 0 x u).share L s T x u ≤ 1 / 40 ∧
       S * A * (clique S A 0 x u).share L s T x u ≤ 5 / 2 := by
-  have hM := clique_isValid (R := R) (S := S) (A := A) (e := 0) (x := 0) (u := 0) (by grind)
+  have hM : (clique S A (0 : R) 0 0).IsValid := clique_isValid (by grind)
   have hK : 10 * 4 ≤ S * (A - (S - 1)) := Nat.mul_le_mul hS (by omega)
   have hcount := Nat.mul_le_mul_left S (show 2 * A ≤ 5 * (A - (S - 1)) by omega)
-  obtain ⟨x, u, hloop, hvisits⟩ := exists_seldom_visited (L := L) (s := s) (T := T) hM
+  obtain ⟨x, u, hloop, hvisits⟩ := exists_seldom_visited hM L s T
     (fun _ a => S ≤ a + 1) count_loops (cast_pos.2 (by omega))
-  have hvisits := le_trans hvisits (cumulative_mono (d := fun _ _ => 1) hM (by grind))
-  have hy := share_nonneg (L := L) (s := s) (x := x) (u := u) hM hT
+  have hvisits := le_trans hvisits (cumulative_mono (d := fun _ _ => 1) hM L s T (by grind))
+  have hy := share_nonneg hM L s hT x u
   refine ⟨x, u, hloop, ?_⟩
   rw [clique_zero]
   rw [expect_visits_eq_share hT, cumulative_const hM] at hvisits
@@ -53,8 +53,8 @@ private theorem exists_share_le_of_best (hS : 10 ≤ S) (hSA : 5 * S ≤ 3 * A) 
     (hσ : 0 < σ ∧ σ ≤ 1) (hT : 0 < T) (hscale : σ ^ 2 * T = D * S * A) :
     ∃ (x : Fin S) (u : Fin A), S ≤ u + 1 ∧ (clique S A (σ / 16) x u).share L s T x u ≤ 1 / 2 := by
   obtain ⟨x, u, hloop, hsmall, hcount⟩ := exists_share_le (L := L) (s := s) hS hSA hT
-  have hM := clique_isValid (R := R) (S := S) (A := A) (e := 0) (x := x) (u := u) (by grind)
-  have hy := share_nonneg (L := L) (s := s) (x := x) (u := u) hM hT
+  have hM : (clique S A (0 : R) x u).IsValid := clique_isValid (by grind)
+  have hy := share_nonneg hM L s hT x u
   have hpinsker := (clique_differsAt (e := σ / 16)).two_mul_sq_le (L := L) (s := s) hM
     (clique_isValid (by grind)) (by grind) hT
   refine ⟨x, u, hloop, ?_⟩

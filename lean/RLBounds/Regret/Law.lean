@@ -66,10 +66,12 @@ theorem expect_mul (k : R) : M.expect L s T (fun h => k * f h) = k * M.expect L 
   simp only [expect, sumList, mul_sum]
   exact sum_congr fun _ => by grind
 
-theorem expect_mono (hM : M.IsValid) (h : ∀ h, f h ≤ g h) : M.expect L s T f ≤ M.expect L s T g :=
+theorem expect_mono (hM : M.IsValid) (L : Learner R S A) (s : Fin S) (T : Nat)
+    (h : ∀ h, f h ≤ g h) : M.expect L s T f ≤ M.expect L s T g :=
   sum_le_sum fun _ => mul_le_mul_of_nonneg_left (h _) (prob_nonneg hM _)
 
-theorem expect_nonneg (hM : M.IsValid) (h : ∀ h, 0 ≤ f h) : 0 ≤ M.expect L s T f :=
+theorem expect_nonneg (hM : M.IsValid) (L : Learner R S A) (s : Fin S) (T : Nat)
+    (h : ∀ h, 0 ≤ f h) : 0 ≤ M.expect L s T f :=
   sum_nonneg fun _ => mul_nonneg (prob_nonneg hM _) (h _)
 
 /-- The tower rule: average over the last action, state and reward first. -/
@@ -88,6 +90,9 @@ theorem expect_const (hM : M.IsValid) (k : R) : M.expect L s T (fun _ => k) = k 
   | succ T ih =>
     simpa only [expect_succ, mix_self, (hM.isDistribution _ _).sum_mul_const,
       (L.isDistribution _).sum_mul_const] using ih
+
+theorem sum_prob (hM : M.IsValid) : ∑ h ∈ History.all s T, M.prob L h = 1 := by
+  simpa only [expect, mul_one] using (expect_const hM 1 : M.expect L s T _ = 1)
 
 theorem regret_eq (hM : M.IsValid) (ρ : R) :
     M.regret L s ρ T = T * ρ - M.expect L s T History.reward := by
@@ -130,15 +135,16 @@ theorem cumulative_const (hM : M.IsValid) (k : R) : M.cumulative L s T (fun _ _ 
     simp only [cumulative_succ hM, ih, (L.isDistribution _).sum_mul_const, expect_const hM,
       cast_succ, add_mul, one_mul]
 
-theorem cumulative_mono (hM : M.IsValid) (hcd : ∀ s a, c s a ≤ d s a) :
-    M.cumulative L s T c ≤ M.cumulative L s T d :=
-  expect_mono hM fun h => by
+theorem cumulative_mono (hM : M.IsValid) (L : Learner R S A) (s : Fin S) (T : Nat)
+    (hcd : ∀ s a, c s a ≤ d s a) : M.cumulative L s T c ≤ M.cumulative L s T d :=
+  expect_mono hM L s T fun h => by
     induction h with
     | start => exact le_rfl
     | step h a _ _ ih => exact add_le_add ih (hcd _ a)
 
-theorem cumulative_nonneg (hM : M.IsValid) (hc : ∀ s a, 0 ≤ c s a) : 0 ≤ M.cumulative L s T c := by
-  simpa [cumulative_const hM] using cumulative_mono (L := L) (s := s) (T := T) hM hc
+theorem cumulative_nonneg (hM : M.IsValid) (L : Learner R S A) (s : Fin S) (T : Nat)
+    (hc : ∀ s a, 0 ≤ c s a) : 0 ≤ M.cumulative L s T c := by
+  simpa [cumulative_const hM] using cumulative_mono hM L s T hc
 
 theorem cumulative_sum (hM : M.IsValid) {n : Nat} (c : Fin n → Fin S → Fin A → R) :
     M.cumulative L s T (fun s a => ∑ i, c i s a) = ∑ i, M.cumulative L s T (c i) := by
@@ -167,7 +173,7 @@ theorem expect_reward (hM : M.IsValid) :
       (hM.isDistribution _ _).sum_mul_const, (L.isDistribution _).sum_mul_add]
 
 /-- The drift identity: a function of the state changes by the sum of its expected increments. -/
-theorem expect_state (hM : M.IsValid) (v : Fin S → R) :
+theorem expect_state (hM : M.IsValid) (L : Learner R S A) (s : Fin S) (T : Nat) (v : Fin S → R) :
     M.expect L s T (fun h => v h.state) =
       v s + M.cumulative L s T fun s a => ∑ n, M.transition s a n * v n - v s := by
   induction T with

@@ -7,7 +7,7 @@ import RLBounds.Regret.TreeBound
 ## Main results
 
 * `exists_defeats`: every learner has regret above `0.031 √(D S A T)` in some MDP of diameter `D`.
-* `twenty_mul_log_div_log`: `D = 1 / 2` meets `20 log_A S ≤ D` at `S = 10` and `A = 10 ^ 40`.
+* `twenty_mul_log_div_log`: `20 log_A S` at `A = S ^ n`, which is below 1 for large `n`.
 -/
 
 namespace RLBounds.Regret

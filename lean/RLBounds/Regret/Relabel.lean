@@ -46,7 +46,8 @@ section
 variable (hσ : ∀ s, σ (σ s) = s) {M : BernoulliMDP R S A} {s : Fin S}
 include hσ
 
-private theorem History.avoids_rename (h : History S A) : (h.rename σ).avoids s = h.avoids (σ s) := by
+private theorem History.avoids_rename (h : History S A) :
+    (h.rename σ).avoids s = h.avoids (σ s) := by
   have hswap (n) : σ n = s ↔ n = σ s := by grind
   induction h <;> simp [rename, avoids, *]
 

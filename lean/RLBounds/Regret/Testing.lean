@@ -114,10 +114,8 @@ theorem historyEntropy_eq : M.historyEntropy M' L s T = M.cumulative L s T fun s
 
 private theorem dominated_prob : Dominated (fun i : Fin _ => M.prob L (History.all s T)[i])
     fun i : Fin (History.all s T).length => M'.prob L (History.all s T)[i] where
-  left := ⟨fun _ => prob_nonneg hd.left _, by
-    simpa only [expect, sumList, mul_one] using expect_const (L := L) (s := s) (T := T) hd.left 1⟩
-  right := ⟨fun _ => prob_nonneg hd.right _, by
-    simpa only [expect, sumList, mul_one] using expect_const (L := L) (s := s) (T := T) hd.right 1⟩
+  left := ⟨fun _ => prob_nonneg hd.left _, sum_prob hd.left⟩
+  right := ⟨fun _ => prob_nonneg hd.right _, sum_prob hd.right⟩
   eq_zero _ := (hd.comparable_prob _).2.2
 
 end IsDominated
@@ -139,7 +137,8 @@ private theorem visits_div_mem (hT : 0 < T) (i : Fin (History.all (A := A) s T).
   have h := History.visits_mem (R := R) (List.getElem_mem i.2) x u
   ⟨div_nonneg h.1 (cast_nonneg T), (div_le_one (cast_pos.2 hT)).2 h.2⟩
 
-theorem share_nonneg (hM : M.IsValid) (hT : 0 < T) : 0 ≤ M.share L s T x u :=
+theorem share_nonneg (hM : M.IsValid) (L : Learner R S A) (s : Fin S) (hT : 0 < T) (x : Fin S)
+    (u : Fin A) : 0 ≤ M.share L s T x u :=
   sum_nonneg fun i => mul_nonneg (prob_nonneg hM _) (visits_div_mem hT i).1
 
 namespace DiffersAt
@@ -198,8 +197,9 @@ end DiffersAt
 /-! ### Averaging -/
 
 /-- Among `K` candidate pairs, one has at most a `K`-th of all their expected visits. -/
-theorem exists_seldom_visited (hM : M.IsValid) (P : Fin S → Fin A → Prop) [∀ s a, Decidable (P s a)]
-    {K : R} (hK : ∑ s, ∑ a, (if P s a then 1 else 0) = K) (hpos : 0 < K) :
+theorem exists_seldom_visited (hM : M.IsValid) (L : Learner R S A) (s : Fin S) (T : Nat)
+    (P : Fin S → Fin A → Prop) [∀ s a, Decidable (P s a)] {K : R}
+    (hK : ∑ s, ∑ a, (if P s a then 1 else 0) = K) (hpos : 0 < K) :
     ∃ x u, P x u ∧ K * M.expect L s T (History.visits x u) ≤
       M.cumulative L s T fun s a => if P s a then 1 else 0 := by
   obtain ⟨N, hN⟩ : ∃ N, N = M.cumulative L s T fun s a => if P s a then 1 else 0 := ⟨_, rfl⟩

@@ -73,8 +73,8 @@ private theorem tree_potential_falls (hr : IsRates p q e) (hA : 3 ≤ A) {target
     {d : Nat → Nat} {w : Nat → R} (hw : w = raise (fun s => d s + 1 / p) (1 / q))
     (hd : s.val % 2 = 0 → s.val ≠ target / 2 * 2 →
       ∃ a : Fin A, a.val ≤ arity A ∧ d (route S A s a) + 1 ≤ d s) :
-    ∃ a, s ≠ target →
-      1 + ∑ n, (tree S A p q e x u).transition s a n * (if n.val = target then 0 else w n) ≤ w s := by
+    ∃ a, s ≠ target → 1 + ∑ n, (tree S A p q e x u).transition s a n *
+      (if n.val = target then 0 else w n) ≤ w s := by
   have hnonneg (n) : 0 ≤ w n := by
     have ⟨hp, _, _, hq, _⟩ := hr
     rw [hw, raise]
@@ -162,8 +162,7 @@ private theorem tree_flow (hr : IsRates p q e) (hxu : IsUseful S A x u) (hs : s.
     M.expect L s T (fun h => if h.state.val % 2 = 1 then 1 else 0) =
       p * M.cumulative L s T (fun s a => if IsUseful S A s a then 1 else 0) +
         e * M.expect L s T (History.visits x u) - q * M.expect L s T History.reward := by
-  have hstate := expect_state (L := L) (s := s) (T := T) (tree_isValid (x := x) (u := u) hr)
-    (raise (fun _ => 0) 1 ·)
+  have hstate := expect_state (tree_isValid (x := x) (u := u) hr) L s T (raise (fun _ => 0) 1 ·)
   simp only [tree_increment] at hstate
   simp only [raise, zero_add, if_neg (show ¬s.val % 2 = 1 by omega)] at hstate
   simp only [hstate, expect_reward (tree_isValid hr), expect_visits, ← cumulative_mul,
@@ -176,7 +175,7 @@ private theorem tree_steps (hr : IsRates p q e) :
     M.cumulative L s T (fun s a => if IsUseful S A s a then 1 else 0) =
       T - M.expect L s T History.reward -
         M.cumulative L s T fun s a => if s.val % 2 = 0 ∧ ¬IsUseful S A s a then 1 else 0 := by
-  have hM := tree_isValid (S := S) (A := A) (x := x) (u := u) hr
+  have hM : (tree S A p q e x u).IsValid := tree_isValid hr
   simp only [expect_reward hM]
   rw [← mul_one (T : R), ← cumulative_const (L := L) (s := s) hM, ← cumulative_sub,
     ← cumulative_sub]
@@ -195,13 +194,13 @@ theorem tree_expect_reward (hr : IsRates p q e) (hxu : IsUseful S A x u) (hs : s
 theorem le_tree_regret (hr : IsRates p q e) (hxu : IsUseful S A x u) (hs : s.val % 2 = 0) :
     e / (p + q) * (T * q / (p + q + e) - (tree S A p q e x u).expect L s T (History.visits x u)) ≤
       (tree S A p q e x u).regret L s ((p + e) / (p + q + e)) T := by
-  have hM := tree_isValid (S := S) (A := A) (x := x) (u := u) hr
+  have hM : (tree S A p q e x u).IsValid := tree_isValid hr
   have hreward : (tree S A p q e x u).expect L s T History.reward ≤
       (p * T + e * (tree S A p q e x u).expect L s T (History.visits x u)) / (p + q) := by
     have hle {a b c d : R} (hb : 0 ≤ b) (hd : 0 ≤ d) : a - b + c - d ≤ a + c := by grind
     rw [le_div_iff (by grind), mul_comm, tree_expect_reward hr hxu hs]
-    exact hle (mul_nonneg (le_of_lt hr.1) (cumulative_nonneg hM (by grind)))
-      (expect_nonneg hM (by grind))
+    exact hle (mul_nonneg (le_of_lt hr.1) (cumulative_nonneg hM L s T (by grind)))
+      (expect_nonneg hM L s T (by grind))
   have hle {a b r : R} (c) (hc : r ≤ c) (h : a = b - c) : a ≤ b - r := by grind
   rw [regret_eq hM]
   exact hle _ hreward (by clear hle hreward; grind)
@@ -210,10 +209,10 @@ theorem le_tree_regret (hr : IsRates p q e) (hxu : IsUseful S A x u) (hs : s.val
 theorem tree_useful_le (hr : IsRates p q 0) (hxu : IsUseful S A x u) (hs : s.val % 2 = 0) :
     (p + q) * (tree S A p q 0 x u).cumulative L s T (fun s a => if IsUseful S A s a then 1 else 0)
       ≤ q * T + 1 := by
-  have hM := tree_isValid (S := S) (A := A) (x := x) (u := u) hr
-  have hgood := expect_mono (L := L) (s := s) (T := T) hM
+  have hM : (tree S A p q 0 x u).IsValid := tree_isValid hr
+  have hgood := expect_mono hM L s T
     (f := fun h => if h.state.val % 2 = 1 then 1 else 0) (g := fun _ => 1) (by grind)
-  have hrouting := mul_nonneg (le_of_lt hr.2.2.2.1) (cumulative_nonneg (L := L) (s := s) (T := T) hM
+  have hrouting := mul_nonneg (le_of_lt hr.2.2.2.1) (cumulative_nonneg hM L s T
     (c := fun s a => if s.val % 2 = 0 ∧ ¬IsUseful S A s a then 1 else 0) (by grind))
   rw [expect_const hM, tree_flow hr hxu hs, tree_steps hr] at hgood
   rw [tree_steps hr]

@@ -66,12 +66,12 @@ private theorem exists_share_le (hS : 10 ≤ S) (hA : 10 ≤ A) (hr : IsRates p 
     ∃ (x : Fin S) (u : Fin A), IsUseful S A x u ∧
       (tree S A p (2 * p) 0 x u).share L s T x u ≤ 223 / 10000 ∧
       S * A * (tree S A p (2 * p) 0 x u).share L s T x u ≤ 2521 / 1000 := by
-  have hM := tree_isValid (S := S) (A := A) (x := 0) (u := 0) hr
+  have hM : (tree S A p (2 * p) 0 0 0).IsValid := tree_isValid hr
   obtain ⟨hK, hSA⟩ := le_count_useful hS hA
-  obtain ⟨x, u, hxu, hvisits⟩ := exists_seldom_visited (L := L) (s := s) (T := T) hM
+  obtain ⟨x, u, hxu, hvisits⟩ := exists_seldom_visited hM L s T
     (fun s a => IsUseful S A s a) count_useful (cast_pos.2 (by omega))
   have huseful := tree_useful_le (L := L) (T := T) hr hxu hs
-  have hy := share_nonneg (L := L) (s := s) (x := x) (u := u) hM hT
+  have hy := share_nonneg hM L s hT x u
   refine ⟨x, u, hxu, ?_⟩
   rw [tree_zero] at huseful ⊢
   rw [expect_visits_eq_share hT] at hvisits
@@ -87,7 +87,8 @@ private theorem exists_share_le (hS : 10 ≤ S) (hA : 10 ≤ A) (hr : IsRates p 
 
 /-- Once it is the best, that pair still gets only a small share of the steps. -/
 private theorem exists_share_le_of_best (hS : 10 ≤ S) (hA : 10 ≤ A) (hp : 0 < p ∧ p ≤ 1 / 8)
-    (hσ : 0 < σ ∧ σ ≤ 1) (hT : 0 < T) (hscale : σ ^ 2 * (p * T) = 2 * (S * A)) (hs : s.val % 2 = 0) :
+    (hσ : 0 < σ ∧ σ ≤ 1) (hT : 0 < T) (hscale : σ ^ 2 * (p * T) = 2 * (S * A))
+    (hs : s.val % 2 = 0) :
     ∃ (x : Fin S) (u : Fin A), IsUseful S A x u ∧
       (tree S A p (2 * p) (σ * p / 4) x u).share L s T x u ≤ 6 / 25 := by
   have hr := isRates_tree hp ⟨le_of_lt hσ.1, hσ.2⟩
@@ -100,7 +101,7 @@ private theorem exists_share_le_of_best (hS : 10 ≤ S) (hA : 10 ≤ A) (hp : 0 
     clear hscale
     grind
   obtain ⟨x, u, hxu, hsmall, hSA⟩ := exists_share_le (L := L) hS hA hr₀ hT hpT hs
-  have hy := share_nonneg (L := L) (s := s) (x := x) (u := u) (tree_isValid (x := x) (u := u) hr₀) hT
+  have hy := share_nonneg (M := tree S A p (2 * p) 0 x u) (tree_isValid hr₀) L s hT x u
   refine ⟨x, u, hxu, le_of_tangent_le ⟨hy, hsmall⟩ (le_trans ((tree_differsAt hxu).tangent_le
     (tree_isValid hr₀) (tree_isValid hr) ?_ hT (by grind) (by grind)) ?_)⟩
   · have := mul_le_of_le_one_left (le_of_lt hp.1) hσ.2
@@ -138,8 +139,9 @@ theorem exists_tree_defeats (hS : 10 ≤ S) (hA : 10 ≤ A) (hD : 16 ≤ D)
     ⟨2 / D, ⟨div_pos (by grind) (by grind), (div_le_iff (by grind)).2 (by grind)⟩, by grind⟩
   have hr := isRates_tree hp ⟨le_of_lt hσ.1, hσ.2⟩
   obtain ⟨x, u, hxu, hshare⟩ := exists_share_le_of_best (L := L) hS hA hp hσ hT (by grind) hs
-  refine ⟨p, 2 * p, σ * p / 4, x, u, tree_isValid hr, (tree_diameterLE hr (by omega) hheight).mono ?_,
-    _, tree_hasGain hr (by omega) u.2 hxu s, lt_of_lt_of_le ?_ (le_tree_regret hr hxu hs)⟩
+  refine ⟨p, 2 * p, σ * p / 4, x, u, tree_isValid hr,
+    (tree_diameterLE hr (by omega) hheight).mono ?_, _, tree_hasGain hr (by omega) u.2 hxu s,
+    lt_of_lt_of_le ?_ (le_tree_regret hr hxu hs)⟩
   · rw [show 1 / p + 1 / (2 * p) = 3 * D / 4 by clear hscale; grind]
     clear hscale hpD
     grind
