@@ -1,5 +1,6 @@
 import RLBounds.Npg.Defs
-import RLBounds.Regret.Families
+import RLBounds.Results
+
 /-!
 # RLBounds
 

@@ -1,0 +1,9 @@
+import RLBounds.Results.Regret
+import RLBounds.Results.RegretFamilies
+
+/-!
+# Headline theorems
+
+Each file under `Results/` states its theorems at `Real`, with witnesses that their hypotheses can
+be met. Those files and the definitions that they use are all that a sceptic has to read.
+-/
