@@ -43,7 +43,7 @@ theorem exists_defeats (hc : c ≤ 31 / 1000) (hS : 10 ≤ S) (hA : 10 ≤ A) (h
 
 theorem twenty_mul_log_div_log {n : Nat} (hS : 2 ≤ S) (hn : 0 < n) :
     20 * (log (S : R) / log ((S ^ n : Nat) : R)) = 20 / n := by
-  have hlog : 0 < log (S : R) := log_pos (cast_one (R := R) ▸ cast_lt.2 hS)
+  have hlog : 0 < log (S : R) := log_cast_pos hS
   have hn : (0 : R) < n := cast_pos.2 hn
   rw [cast_pow, log_pow (cast_pos.2 (by omega))]
   grind

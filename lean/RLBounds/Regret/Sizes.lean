@@ -18,12 +18,13 @@ namespace RLBounds.Regret
 
 variable {R : Type} [ExpField R] {S A : Nat} {D : R}
 
+theorem log_cast_pos (hA : 2 ≤ A) : 0 < log (A : R) := log_pos (cast_one (R := R) ▸ cast_lt.2 hA)
+
 private theorem pow_five_le {m : Nat} (hS : 1 ≤ S) (hA : 2 ≤ A)
     (hlog : 20 * (log (S : R) / log (A : R)) ≤ (4 * m : Nat)) : S ^ 5 ≤ A ^ m := by
   have hS : (0 : R) < S := cast_pos.2 hS
-  have hA : (1 : R) < A := cast_one (R := R) ▸ cast_lt.2 hA
-  have hA₀ := lt_trans zero_lt_one hA
-  rw [Lean.Grind.Field.mul_div, div_le_iff (log_pos hA), cast_mul, cast_ofNat] at hlog
+  have hA₀ : (0 : R) < A := cast_pos.2 (by omega)
+  rw [Lean.Grind.Field.mul_div, div_le_iff (log_cast_pos hA), cast_mul, cast_ofNat] at hlog
   rw [← cast_le (R := R), cast_pow, cast_pow, ← log_le_log_iff (pow_pos hS _) (pow_pos hA₀ _),
     log_pow hS, log_pow hA₀, cast_ofNat]
   grind

@@ -12,6 +12,7 @@ the steps once it is the best, where the best policy gives it `8 / 13` or more.
 
 ## Main results
 
+* `tree_diameterLE_of_log`: for `D ≥ 16`, the tree has diameter at most `D`.
 * `exists_tree_defeats`: for `D ≥ 16`, some tree forces a regret above `0.031 σ T`.
 -/
 
@@ -115,6 +116,13 @@ private theorem exists_share_le_of_best (hS : 10 ≤ S) (hA : 10 ≤ A) (hp : 0 
 
 /-! ### The bound -/
 
+/-- Routing takes at most `D / 4` steps, which leaves `3 D / 4` for leaving and entering gadgets. -/
+theorem tree_diameterLE_of_log {q e : R} {x u : Nat} (hS : 1 ≤ S) (hA : 10 ≤ A) (hD : 16 ≤ D)
+    (hlog : 20 * (log (S : R) / log (A : R)) ≤ D) (hr : IsRates p q e)
+    (hwait : 1 / p + 1 / q ≤ 3 * D / 4) : (tree S A p q e x u).DiameterLE D := by
+  obtain ⟨h, hheight, hhD⟩ := exists_height hS hA hD hlog
+  exact (tree_diameterLE hr (by omega) hheight).mono (by clear hlog hr; grind)
+
 private theorem lt_regret_estimate {x t : R} (hp : 0 < p) (hσ : 0 < σ ∧ σ ≤ 1) (ht : 0 < t)
     (hx : x ≤ 6 / 25) :
     31 / 1000 * (σ * t) <
@@ -133,17 +141,14 @@ theorem exists_tree_defeats (hS : 10 ≤ S) (hA : 10 ≤ A) (hD : 16 ≤ D)
     (hlog : 20 * (log (S : R) / log (A : R)) ≤ D) (hσ : 0 < σ ∧ σ ≤ 1) (hT : 0 < T)
     (hscale : σ ^ 2 * T = D * S * A) (L : Learner R S A) (hs : s.val % 2 = 0) :
     ∃ p q e x u, (tree S A p q e x u).Defeats L s D T (31 / 1000 * (σ * T)) := by
-  obtain ⟨h, hheight, hhD⟩ := exists_height (by omega) hA hD hlog
-  clear hlog
   obtain ⟨p, hp, hpD⟩ : ∃ p : R, (0 < p ∧ p ≤ 1 / 8) ∧ p * D = 2 :=
     ⟨2 / D, ⟨div_pos (by grind) (by grind), (div_le_iff (by grind)).2 (by grind)⟩, by grind⟩
   have hr := isRates_tree hp ⟨le_of_lt hσ.1, hσ.2⟩
   obtain ⟨x, u, hxu, hshare⟩ := exists_share_le_of_best (L := L) hS hA hp hσ hT (by grind) hs
   refine ⟨p, 2 * p, σ * p / 4, x, u, tree_isValid hr,
-    (tree_diameterLE hr (by omega) hheight).mono ?_, _, tree_hasGain hr (by omega) u.2 hxu s,
-    lt_of_lt_of_le ?_ (le_tree_regret hr hxu hs)⟩
-  · rw [show 1 / p + 1 / (2 * p) = 3 * D / 4 by clear hscale; grind]
-    clear hscale hpD
+    tree_diameterLE_of_log (by omega) hA hD hlog hr (le_of_eq ?_), _,
+    tree_hasGain hr (by omega) u.2 hxu s, lt_of_lt_of_le ?_ (le_tree_regret hr hxu hs)⟩
+  · clear hscale hlog
     grind
   · rw [expect_visits_eq_share hT]
     exact lt_regret_estimate hp.1 hσ (cast_pos.2 hT) hshare

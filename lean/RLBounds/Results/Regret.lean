@@ -5,7 +5,8 @@ import RLBounds.Regret.LowerBound
 # The regret lower bound for communicating MDPs
 
 The terms are defined in `Regret/Defs.lean` and `Foundation/Divergence.lean`. Each theorem is
-followed by a witness that its hypotheses can be met.
+followed by a witness that its hypotheses can be met and, where that is not plain, by a proof that
+its divisors are not zero.
 
 ## Main results
 
@@ -96,6 +97,9 @@ theorem regret_lower_bound (S A T : Nat) (D : Real) (hS : 10 ≤ S) (hA : 10 ≤
       ∃ ρ, M.HasGain s ρ ∧ 15 / 1000 * sqrt (D * S * A * T) < M.regret L s ρ T :=
   exists_defeats (by grind) hS hA hD hlog hT L s
 
+theorem regret_lower_bound_defined (A : Nat) (hA : 10 ≤ A) : log (A : Real) ≠ 0 :=
+  ne_of_gt (log_cast_pos (by omega))
+
 theorem regret_lower_bound_witness : ∃ (S A T : Nat) (D : Real) (_ : Learner Real S A) (_ : Fin S),
     10 ≤ S ∧ 10 ≤ A ∧ 1 ≤ D ∧ 20 * (log (S : Real) / log (A : Real)) ≤ D ∧ D * S * A ≤ T :=
   ⟨10, 10 ^ 1, 2000, 20, firstAction _ _, 0, by decide, by decide, by grind,
@@ -109,6 +113,9 @@ theorem regret_lower_bound_sharp (S A T : Nat) (D : Real) (hS : 10 ≤ S) (hA : 
       ∃ ρ, M.HasGain s ρ ∧ 19 / 1000 * sqrt (D * S * A * T) < M.regret L s ρ T :=
   exists_defeats (by grind) hS hA hD hlog hT L s
 
+theorem regret_lower_bound_sharp_defined (A : Nat) (hA : 10 ≤ A) : log (A : Real) ≠ 0 :=
+  ne_of_gt (log_cast_pos (by omega))
+
 theorem regret_lower_bound_sharp_witness :
     ∃ (S A T : Nat) (D : Real) (_ : Learner Real S A) (_ : Fin S),
       10 ≤ S ∧ 10 ≤ A ∧ 1 ≤ D ∧ 20 * (log (S : Real) / log (A : Real)) ≤ D ∧ D * S * A ≤ T :=
@@ -121,6 +128,9 @@ theorem regret_lower_bound_strong (S A T : Nat) (D : Real) (hS : 10 ≤ S) (hA :
     ∃ M : BernoulliMDP Real S A, M.IsValid ∧ M.DiameterLE D ∧
       ∃ ρ, M.HasGain s ρ ∧ 31 / 1000 * sqrt (D * S * A * T) < M.regret L s ρ T :=
   exists_defeats le_rfl hS hA hD hlog hT L s
+
+theorem regret_lower_bound_strong_defined (A : Nat) (hA : 10 ≤ A) : log (A : Real) ≠ 0 :=
+  ne_of_gt (log_cast_pos (by omega))
 
 theorem regret_lower_bound_strong_witness :
     ∃ (S A T : Nat) (D : Real) (_ : Learner Real S A) (_ : Fin S),
@@ -147,5 +157,8 @@ theorem original_statement_false :
     (by rw [twenty_mul_log_div_log (by decide) (by decide), cast_ofNat]; clear h; grind)
     (by simp only [cast_pow, cast_ofNat]; clear h; grind)
   exact absurd (hD.one_le (by decide)) (by clear h; grind)
+
+theorem original_statement_false_defined (A : Nat) (hA : 10 ≤ A) : log (A : Real) ≠ 0 :=
+  ne_of_gt (log_cast_pos (by omega))
 
 end RLBounds

@@ -1,6 +1,5 @@
 import RLBounds.Foundation.Real
-import RLBounds.Regret.Clique
-import RLBounds.Regret.Tree
+import RLBounds.Regret.LowerBound
 
 /-!
 # Diameter and gain of the two hard families
@@ -10,7 +9,7 @@ exact solvers check them on the same definitions.
 
 ## Main results
 
-* `tree_diameter`, `tree_gain`, `tree_drift`: the tree of gadgets.
+* `tree_diameter`, `tree_diameter_le`, `tree_gain`, `tree_drift`: the tree of gadgets.
 * `clique_diameter`, `clique_gain`, `clique_regret_eq`: the clique.
 * `tree_cells`, `clique_cells`: finite grids of both, odd `S` included.
 -/
@@ -31,6 +30,23 @@ theorem tree_diameter (S A h x u : Nat) (p q e : Real) (hA : 3 ≤ A) (hh : S �
 theorem tree_diameter_witness : ∃ (S A h : Nat) (p q e : Real),
     3 ≤ A ∧ S ≤ 2 * arity A ^ h ∧ 0 < p ∧ 0 ≤ e ∧ p + e ≤ 1 ∧ 0 < q ∧ q ≤ 1 :=
   ⟨11, 10, 2, 1 / 8, 1 / 4, 1 / 32, by decide, by decide, by grind⟩
+
+/-- Under the hypotheses of the lower bound the tree has diameter at most `D`, both for
+`p = 2 / D`, `q = 4 / D` and for `p = q = 8 / (3 D)`. -/
+theorem tree_diameter_le (S A x u : Nat) (D p q e : Real) (hS : 10 ≤ S) (hA : 10 ≤ A) (hD : 16 ≤ D)
+    (hlog : 20 * (log (S : Real) / log (A : Real)) ≤ D) (hp : 0 < p) (he : 0 ≤ e) (hpe : p + e ≤ 1)
+    (hq : 0 < q) (hq₁ : q ≤ 1) (hwait : 1 / p + 1 / q ≤ 3 * D / 4) :
+    (tree S A p q e x u).DiameterLE D :=
+  tree_diameterLE_of_log (by omega) hA hD hlog ⟨hp, he, hpe, hq, hq₁⟩ hwait
+
+theorem tree_diameter_le_defined (A : Nat) (hA : 10 ≤ A) : log (A : Real) ≠ 0 :=
+  ne_of_gt (log_cast_pos (by omega))
+
+theorem tree_diameter_le_witness : ∃ (S A : Nat) (D p q e : Real),
+    20 * (log (S : Real) / log (A : Real)) ≤ D ∧ 10 ≤ S ∧ 10 ≤ A ∧ 16 ≤ D ∧ 0 < p ∧ 0 ≤ e ∧
+      p + e ≤ 1 ∧ 0 < q ∧ q ≤ 1 ∧ 1 / p + 1 / q ≤ 3 * D / 4 :=
+  ⟨10, 10 ^ 1, 20, 1 / 10, 1 / 5, 1 / 40,
+    by rw [twenty_mul_log_div_log (by decide) (by decide)]; simp, by decide, by decide, by grind⟩
 
 /-- The optimal gain of the tree, from every state. -/
 theorem tree_gain (S A x u : Nat) (p q e : Real) (hA : 6 ≤ A) (hu : u < A) (hxu : IsUseful S A x u)
