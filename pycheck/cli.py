@@ -8,6 +8,7 @@ from importlib import import_module
 
 from pycheck import __version__
 from pycheck.errors import InputError, suggestion
+from pycheck.workers import prepare_process
 
 COMMANDS = {
     "verify": "check certificate files or folders",
@@ -18,6 +19,7 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    prepare_process()
     try:
         return _run(list(sys.argv[1:] if argv is None else argv))
     except InputError as error:

@@ -1,6 +1,7 @@
 """Runs jobs in worker processes, which can be stopped even inside a library call that hangs."""
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -13,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
 _T = TypeVar("_T")
-_RECURSION_LIMIT = 20_000
+_RECURSION_LIMIT = 100_000
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,14 @@ class Stopped:
     """In place of the result of a job whose worker ran out of time or memory."""
 
     reason: str
+
+
+def prepare_process() -> None:
+    """Set up a process of our own for deep terms, long numbers and many small objects."""
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    sys.set_int_max_str_digits(0)
+    # Trees and terms have no cycles, and looking for some took a third of the time.
+    gc.set_threshold(200_000, 20, 20)
 
 
 def run_jobs(
@@ -93,8 +102,7 @@ def _serve(
 ) -> None:
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.setrecursionlimit(_RECURSION_LIMIT)
-    sys.set_int_max_str_digits(0)
+    prepare_process()
     silence = os.open(os.devnull, os.O_WRONLY)
     try:
         while True:

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from hypothesis import settings
 
@@ -9,11 +7,12 @@ from pycheck.cli import main
 from pycheck.errors import Source
 from pycheck.language.certificate import Loader
 from pycheck.search.strategy import SeededSearch
+from pycheck.workers import prepare_process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # As in a worker process, where the product evaluates.
-sys.setrecursionlimit(20_000)
+prepare_process()
 
 
 @pytest.fixture(scope="session")

@@ -100,7 +100,7 @@ class Evaluator:
         arguments: list[Value],
         names: Environment,
     ) -> Value:
-        key = tuple((v.p, v.q) if type(v) is fmpq else v for v in arguments)
+        key = tuple([(v.p, v.q) if type(v) is fmpq else v for v in arguments])
         recording = remembered.pop(key, None)
         if recording is None:
             before = self.context.budget.spent
@@ -162,10 +162,11 @@ class Evaluator:
         return self.real(node.operand, names) * _SIGNS[node.operator]
 
     def _addition(self, node: syntax.Addition, names: Environment) -> Value:
+        if len(node.operands) == 2:
+            left, right = self.real(node.operands[0], names), self.real(node.operands[1], names)
+            return left + right if node.operators[0] == "+" else left - right
         values = [self.real(operand, names) for operand in node.operands]
-        if len(values) == 2:
-            return values[0] + values[1] if node.operators[0] == "+" else values[0] - values[1]
-        signs = [ONE, *(_SIGNS[operator] for operator in node.operators)]
+        signs = [ONE, *[_SIGNS[operator] for operator in node.operators]]
         return arithmetic.linear(zip(values, signs, strict=True))
 
     def _multiplication(self, node: syntax.Multiplication, names: Environment) -> Value:
@@ -183,7 +184,7 @@ class Evaluator:
         return operators.power(self._site(node.place), base, exponent)
 
     def _comparison(self, node: syntax.Comparison, names: Environment) -> Value:
-        values = [self.real(operand, names) for operand in node.operands[:2]]
+        values = [self.real(node.operands[0], names), self.real(node.operands[1], names)]
         if len(node.operators) == 1:
             return logic.compare(values[0], node.operators[0], values[1])
 

@@ -42,7 +42,7 @@ def normalized(tokens: Iterable[Token], source: Source) -> Iterator[Token]:
     for token in tokens:
         if token.type == "SYMBOL":
             token = token.update(*_ASCII_FORMS[token])
-        elif token.type == "NUMBER":
+        elif token.type == "NUMBER" and not token.isdecimal():
             token = token.update(value=token.lower().replace("−", "-"))
             exponent = token.partition("e")[2]
             if exponent and abs(float(exponent)) > MAX_EXPONENT:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
+from typing import TypeVar
 
 from flint import fmpq
 
@@ -28,6 +29,7 @@ from pycheck.numbers.terms import (
 MAX_BITS = 1 << 26
 """The longest rational that a product may yield. Longer powers stay terms."""
 _MAX_EXPANDED_EXPONENT = 1 << 24
+_Weight = TypeVar("_Weight", int, fmpq)
 
 
 class NoValue(ArithmeticError):
@@ -48,7 +50,7 @@ def linear(terms: Iterable[tuple[Real, fmpq]]) -> Real:
         else:
             collected[term] = collected.get(term, ZERO) + coefficient
     constant = combine(operator.add, constants, ZERO)
-    kept = sorted((pair for pair in collected.items() if pair[1]), key=lambda pair: pair[0].rank)
+    kept = _in_order(collected)
     if not kept:
         return constant
     if len(kept) == 1 and kept[0][1] == 1 and not constant:
@@ -56,8 +58,14 @@ def linear(terms: Iterable[tuple[Real, fmpq]]) -> Real:
     return Add.of(constant, tuple(kept))
 
 
+def _in_order(collected: dict[Term, _Weight]) -> list[tuple[Term, _Weight]]:
+    """The terms whose weight is not 0."""
+    kept = [pair for pair in collected.items() if pair[1]]
+    return kept if len(kept) < 2 else sorted(kept, key=lambda pair: pair[0].rank)
+
+
 def add(*terms: Real) -> Real:
-    return linear((term, ONE) for term in terms)
+    return linear([(term, ONE) for term in terms])
 
 
 def subtract(left: Real, right: Real) -> Real:
@@ -69,7 +77,7 @@ def monomial(factors: Iterable[tuple[Real, int]]) -> Real:
     constants, bits = [], 0
     collected: dict[Term, int] = {}
     for base, exponent in factors:
-        scale, rest = split_scale(base)
+        scale, rest = (base, None) if type(base) is fmpq else split_scale(base)
         if exponent < 0 and not scale:
             raise NoValue("division by zero")
         bits += (scale.height_bits() - 1) * abs(exponent)
@@ -82,7 +90,7 @@ def monomial(factors: Iterable[tuple[Real, int]]) -> Real:
     constant = combine(operator.mul, constants, ONE)
     if not collected:
         return constant
-    kept = sorted((pair for pair in collected.items() if pair[1]), key=lambda pair: pair[0].rank)
+    kept = _in_order(collected)
     if not kept or not constant:
         return constant
     product = kept[0][0] if len(kept) == 1 and kept[0][1] == 1 else Mul.of(tuple(kept))
@@ -99,7 +107,7 @@ def split_scale(value: Real) -> tuple[fmpq, Term | None]:
 
 
 def multiply(*factors: Real) -> Real:
-    return monomial((factor, 1) for factor in factors)
+    return monomial([(factor, 1) for factor in factors])
 
 
 def divide(numerator: Real, denominator: Real) -> Real:

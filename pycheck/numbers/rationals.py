@@ -1,10 +1,12 @@
 """Exact rationals, as FLINT's `fmpq`: unlike Python's `int`, their text has no limit on digits."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import reduce
 
 from flint import fmpq, fmpz
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+_SHORT_LIST = 8
 
 
 def from_decimal(text: str) -> fmpq:
@@ -24,10 +26,10 @@ def exact_root(value: fmpq, degree: int) -> fmpq | None:
     return root if root**degree == value else None
 
 
-def combine(operation: Callable[[fmpq, fmpq], fmpq], values: Iterable[fmpq], unit: fmpq) -> fmpq:
+def combine(operation: Callable[[fmpq, fmpq], fmpq], values: list[fmpq], unit: fmpq) -> fmpq:
     """A sum or product taken in pairs, which keeps the operands short."""
-    level = list(values) or [unit]
-    while len(level) > 1:
+    level = values or [unit]
+    while len(level) > _SHORT_LIST:
         odd_one = level[-1:] if len(level) % 2 else []
         level = [*map(operation, level[::2], level[1::2]), *odd_one]
-    return level[0]
+    return reduce(operation, level)

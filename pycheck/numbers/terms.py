@@ -41,7 +41,7 @@ class Node:
     @classmethod
     def of(cls: type[_NodeT], *fields: object) -> _NodeT:
         """The one node of this class with these fields."""
-        leaves = list(_leaves(fields))
+        leaves = _leaves(fields, [])
         key = (cls, *leaves)
         node: _NodeT | None = _INTERNED.get(key)
         if node is None:
@@ -50,27 +50,26 @@ class Node:
         return node
 
     def _adopt(self, leaves: list[object]) -> None:
-        self.children = tuple(leaf for leaf in leaves if isinstance(leaf, Node))
+        self.children = tuple([leaf for leaf in leaves if isinstance(leaf, Node)])
         for child in self.children:
             if not child.free <= self.free:
                 self.free = self.free | child.free if self.free else child.free
             self.binders = max(self.binders, child.binders)
-        shape = hash(tuple(map(_digest, [type(self).__name__, *leaves])))
+        shape = hash((_digest(type(self).__name__), *map(_digest, leaves)))
         self.rank = (shape, next(_SERIALS))
 
     def __bool__(self) -> bool:
         raise TypeError("a term or formula has no truth value until it is decided")
 
 
-def _leaves(fields: tuple[object, ...]) -> Iterator[object]:
+def _leaves(fields: tuple[object, ...], found: list[object]) -> list[object]:
     for part in fields:
-        if isinstance(part, tuple):
-            yield from _leaves(part)
-        elif isinstance(part, fmpq):
-            # Hashing a pair of integers is several times faster than hashing an fmpq.
-            yield int(part.p), int(part.q)
+        if type(part) is tuple:
+            _leaves(part, found)
         else:
-            yield part
+            # Hashing a pair of integers is several times faster than hashing an fmpq.
+            found.append((int(part.p), int(part.q)) if type(part) is fmpq else part)
+    return found
 
 
 def _digest(leaf: object) -> int:
