@@ -14,6 +14,10 @@ COMMANDS = {
     "verify": "check certificate files or folders",
     "eval": "print a value: exactly if it is rational, else as certified digits",
     "init": "start a folder with a certificate and a CI workflow",
+    "setup": "find or install the pinned Lean, and print the folder that holds `lake`",
+    "export": "print Lean's marked theorems as certificates in certificates/exported",
+    "audit": "check that a Lake project's theorems are proved and say what they seem to",
+    "gate": "build, audit and replay Lean, compare the export, and verify every certificate",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 

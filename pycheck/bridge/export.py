@@ -1,0 +1,173 @@
+"""Certificates from Lean's theorems: lean/Tools/Export translates them, and this lays them out."""
+
+import json
+import re
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pycheck.bridge.audit import current_pins
+from pycheck.bridge.lake import MARKS, LakeProject, LeanError, built_tools, output_of
+from pycheck.bridge.pins import PINS_FILE, diff, write_pins
+from pycheck.bridge.steps import Fault
+from pycheck.errors import InputError
+from pycheck.files import read_text, write_atomically
+
+EXPORTED = Path("certificates/exported")
+
+_HEADER = "# Printed from Lean's elaborated terms by `pycheck export`. Do not edit.\n"
+_ITEM = re.compile(r"^(?:let|claim|check|refute) +([\w']+)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class ExportedStatement:
+    """`narrowed` says that it covers only some cases of the theorem."""
+
+    name: str
+    file: str
+    theorem: str
+    narrowed: bool
+
+
+@dataclass(frozen=True)
+class Export:
+    """The text of each file by its name, and why each other headline theorem is in none."""
+
+    files: dict[str, str]
+    statements: list[ExportedStatement]
+    unexported: dict[str, str]
+
+    def write(self, folder: Path) -> list[Path]:
+        """Make the folder hold exactly this export, and return the files that changed."""
+        changed = self._leftovers(folder)
+        for path in changed:
+            if not read_text(path).startswith(_HEADER):
+                raise InputError(f"{path} was not exported from Lean; move it out of {folder}")
+        for path in changed:
+            path.unlink()
+        for name, text in self.files.items():
+            if _text_of(folder / name) != text:
+                write_atomically(folder / name, text)
+                changed.append(folder / name)
+        return changed
+
+    def current_files(self, folder: Path) -> list[str]:
+        """The files that the folder has as they are here."""
+        return [name for name, text in self.files.items() if _text_of(folder / name) == text]
+
+    def differences(self, root: Path) -> list[Fault]:
+        """Each definition or statement in which the committed export departs from this one."""
+        folder = root / EXPORTED
+        faults = [
+            Fault(path.relative_to(root).as_posix(), "does not come from Lean")
+            for path in self._leftovers(folder)
+        ]
+        for name, text in self.files.items():
+            place = (EXPORTED / name).as_posix()
+            committed = _text_of(folder / name)
+            if committed is None:
+                faults.append(Fault(place, "is missing"))
+            elif committed != text:
+                whole = Fault(place, f"is not as Lean exports it:\n{diff(committed, text)}")
+                faults += _changed_items(committed, text, place) or [whole]
+        return faults
+
+    def _leftovers(self, folder: Path) -> list[Path]:
+        return sorted(set(folder.rglob("*.cert")) - {folder / name for name in self.files})
+
+
+def project_root(start: Path | None = None) -> Path:
+    """The folder that holds `lean/` and `certificates/`: `start`, or the nearest one above here."""
+    here = Path.cwd()
+    for folder in [start] if start else [here, *here.parents]:
+        if (folder / "lean" / MARKS).is_file():
+            return folder.absolute()
+    raise InputError(f"{start or here} has no lean/{MARKS.as_posix()}; run this in a checkout")
+
+
+def export(root: Path | None = None, *, pin: bool = False) -> list[Path]:
+    """Build the library and rewrite `certificates/exported`. Returns the files that changed.
+
+    With `pin`, also accept the headline statements as they are now.
+    """
+    root = project_root(root)
+    project = LakeProject(root / "lean")
+    if warnings := project.build():
+        raise LeanError(*warnings)
+    changed = fresh_export(project).write(root / EXPORTED)
+    if pin and write_pins(pins := project.folder / PINS_FILE, current_pins(project)):
+        changed.append(pins)
+    return changed
+
+
+def fresh_export(project: LakeProject) -> Export:
+    """Translate what the built project marks."""
+    tools = built_tools(project.toolchain, "Tools.Export")
+    marks = read_text(project.folder / MARKS)
+    report = project.remembered("export", lambda: _run_marks(project, tools), tools.name, marks)
+    files = {f"{stem}.cert": items for stem, items in report["files"].items()}
+    return Export(
+        files={
+            name: "\n".join([_HEADER, *(_laid_out(project, item) for item in items)])
+            for name, items in files.items()
+        },
+        statements=[
+            ExportedStatement(item["statement"], name, item["leanName"], item["narrowed"])
+            for name, items in files.items()
+            for item in items
+            if item["statement"]
+        ],
+        unexported=report["unexported"],
+    )
+
+
+def _run_marks(project: LakeProject, tools: Path) -> Any:
+    search_path = project.search_path_with(tools)
+    run = project.toolchain.run(
+        "lean", "--json", MARKS, cwd=project.folder, env={"LEAN_PATH": search_path}
+    )
+    messages = [json.loads(line) for line in run.stdout.split("\n") if '"severity":' in line]
+    faults = [
+        Fault("the export", f"failed: {message['data']}", _place_of(project, message))
+        for message in messages
+        if message["severity"] != "information"
+    ]
+    if faults:
+        raise LeanError(*faults)
+    output_of("the export", run)
+    if not messages:
+        raise LeanError(Fault(MARKS.as_posix(), "does not end in `#export_certificates`"))
+    return json.loads(messages[-1]["data"])
+
+
+def _place_of(project: LakeProject, message: dict[str, Any]) -> str:
+    return project.place(project.folder / MARKS, message["pos"]["line"])
+
+
+def _laid_out(project: LakeProject, item: dict[str, Any]) -> str:
+    """The docstring, where the item is from, and the item itself."""
+    line = item["source"]["line"] if item["statement"] else None
+    place = project.place(project.source(item["source"]["module"]), line)
+    doc = textwrap.wrap(" ".join((item["doc"] or "").split()), width=98)
+    comments = "".join(f"# {text}\n" for text in [*doc, f"Lean: {item['leanName']} ({place})"])
+    return f"{comments}{item['text']}\n"
+
+
+def _text_of(path: Path) -> str | None:
+    return read_text(path) if path.is_file() else None
+
+
+def _changed_items(committed: str, fresh: str, place: str) -> list[Fault]:
+    before, after = _items(committed), _items(fresh)
+    return [
+        Fault(name, f"is not as Lean exports it:\n{diff(old, new)}", place)
+        for name in before | after
+        if (old := before.get(name, "")) != (new := after.get(name, ""))
+    ]
+
+
+def _items(text: str) -> dict[str, str]:
+    """The paragraphs of an exported file, by the name that each defines or states."""
+    paragraphs = ((_ITEM.search(paragraph), paragraph) for paragraph in text.split("\n\n"))
+    return {match[1]: paragraph.strip() for match, paragraph in paragraphs if match}

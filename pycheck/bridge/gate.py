@@ -1,0 +1,84 @@
+"""The gate: Lean's proofs, their export and Python's verdicts must all agree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pycheck.bridge.audit import audit
+from pycheck.bridge.export import EXPORTED, Export, fresh_export, project_root
+from pycheck.bridge.lake import LakeProject, LeanError
+from pycheck.bridge.steps import Fault, Show, Step, exit_status, judged, shown
+from pycheck.bridge.table import Row, rows
+from pycheck.checker import verdicts
+from pycheck.checker.verdicts import Result
+from pycheck.errors import InputError
+from pycheck.language.certificate import Statement
+from pycheck.report.terminal import summary
+from pycheck.verification import DEFAULTS, Settings, decide_all, load_certificates, statements_of
+
+
+@dataclass(frozen=True)
+class GateReport:
+    steps: list[Step]
+    table: list[Row]
+    results: list[Result]
+
+    @property
+    def exit_status(self) -> int:
+        return exit_status(self.steps)
+
+
+def gate(root: Path | None = None, settings: Settings = DEFAULTS, show: Show = None) -> GateReport:
+    """Check the checkout at `root`, or the one around the working folder.
+
+    A failed step does not stop those that can still run, so that one run names every fault.
+    """
+    root = project_root(root)
+    lean = audit(root / "lean", show=show)
+    step, export = _compare_export(root, lean.loadable)
+    steps = lean.steps + shown([step], show)
+    step, verified = _verify(root, settings)
+    steps += shown([step], show)
+    by_file = {
+        name: [pair for pair in verified if Path(pair[1].file) == root / EXPORTED / name]
+        for name in (export.current_files(root / EXPORTED) if export else [])
+    }
+    table = rows(lean.headlines, lean.steps, export, by_file)
+    return GateReport(steps, table, [result for _, result in verified])
+
+
+def _compare_export(root: Path, project: LakeProject | None) -> tuple[Step, Export | None]:
+    if project is None:
+        return Step("export", "skipped", "the library cannot be loaded"), None
+    try:
+        export = fresh_export(project)
+    except LeanError as error:
+        return judged("export", error.faults), None
+    if faults := export.differences(root):
+        advice = "The export is stale or was edited. Write it again: pycheck export"
+        return Step("export", "failed", advice, tuple(faults)), export
+    counts = f"{len(export.statements)} statements in {len(export.files)} files"
+    return Step("export", "ok", f"{counts} are as Lean prints them"), export
+
+
+def _verify(root: Path, settings: Settings) -> tuple[Step, Sequence[tuple[Statement, Result]]]:
+    """Never cached: a certificate may read any file."""
+    try:
+        statements = statements_of(load_certificates(root / "certificates"))
+        results = list(decide_all(statements, settings))
+    except InputError as error:
+        return judged("certificates", [Fault("a certificate", f"is bad input: {error}")]), []
+    faults = tuple(_fault(root, result) for result in results if not result.ok)
+    status = verdicts.exit_status(results)
+    step = Step(
+        "certificates",
+        "ok" if status == 0 else "failed" if status == 1 else "undecided",
+        summary(results),
+        faults,
+    )
+    return step, list(zip(statements, results, strict=True))
+
+
+def _fault(root: Path, result: Result) -> Fault:
+    place = f"{Path(result.file).relative_to(root).as_posix()}:{result.line}"
+    return Fault(result.name, f"is {result.verdict}: {result.evidence}", place)
