@@ -83,6 +83,9 @@ theorem two_mul_sq_le_relEntropy (hf : ∀ i, 0 ≤ f i ∧ f i ≤ 1) :
   le_trans (two_mul_sq_le_kl (h.left.mean_mem hf) (h.right.mean_mem hf)
     (h.mean_eq_zero fun i => (hf i).1) (h.mean_eq_one fun i => (hf i).2)) (h.kl_le_relEntropy hf)
 
+theorem relEntropy_nonneg : 0 ≤ relEntropy p q :=
+  le_trans (by positivity) (h.two_mul_sq_le_relEntropy (f := fun _ => 0) (by grind))
+
 theorem le_relEntropy (hf : ∀ i, 0 ≤ f i ∧ f i ≤ 1) (hu : 0 < u) (hv : 0 < v) :
     (∑ i, p i * f i) * log u + (1 - ∑ i, p i * f i) * log v + 1 - (∑ i, q i * f i) * u -
       (1 - ∑ i, q i * f i) * v ≤ relEntropy p q :=

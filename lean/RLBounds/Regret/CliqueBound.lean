@@ -25,7 +25,8 @@ private theorem kl_clique_le (hσ : 0 < σ ∧ σ ≤ 1) : kl (1 / 2) (1 / 2 + �
   le_trans (kl_add_le (by grind) (by grind) (by grind))
     ((div_le_iff (by grind)).2 (by by_slack σ ^ 2 * (1 - σ)))
 
-/-- Some loop has a baseline share of at most `1 / K`, for both lower bounds on `K`. -/
+/-- Some loop has a baseline share `y ≤ 1 / K`. Here `K ≥ 40` bounds `y`, and `K ≥ 2 S A / 5` bounds
+`S A y`. -/
 private theorem exists_share_le (hS : 10 ≤ S) (hSA : 5 * S ≤ 3 * A) (hT : 0 < T) :
     ∃ (x : Fin S) (u : Fin A), S ≤ u + 1 ∧ (clique S A 0 x u).share L s T x u ≤ 1 / 40 ∧
       S * A * (clique S A 0 x u).share L s T x u ≤ 5 / 2 := by

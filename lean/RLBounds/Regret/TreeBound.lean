@@ -61,7 +61,8 @@ private theorem isRates_tree (hp : 0 < p ∧ p ≤ 1 / 8) (hσ : 0 ≤ σ ∧ σ
 
 /-! ### The least used pair -/
 
-/-- Some useful pair has a baseline share of at most `0.67 / K`, for both lower bounds on `K`. -/
+/-- Some useful pair has a baseline share `y ≤ 401 / (600 K)`. Here `K ≥ 30` bounds `y`, and
+`K ≥ 35 S A / 132` bounds `S A y`. -/
 private theorem exists_share_le (hS : 10 ≤ S) (hA : 10 ≤ A) (hr : IsRates p (2 * p) 0)
     (hT : 0 < T) (hpT : 200 ≤ p * T) (hs : s.val % 2 = 0) :
     ∃ (x : Fin S) (u : Fin A), IsUseful S A x u ∧

@@ -6,7 +6,7 @@ import RLBounds.Regret.LowerBound
 
 The terms are defined in `Regret/Defs.lean` and `Foundation/Divergence.lean`. Each theorem is
 followed by a witness that its hypotheses can be met and, where that is not plain, by a proof that
-its divisors are not zero.
+its terms are defined.
 
 ## Main results
 
@@ -56,6 +56,10 @@ theorem gain_unique_witness : ∃ (S A : Nat) (M : BernoulliMDP Real S A) (s : F
 theorem pinsker {n : Nat} (p q : Fin n → Real) (hp : IsDistribution p) (hq : IsDistribution q)
     (hpq : ∀ i, q i = 0 → p i = 0) : (∑ i, |p i - q i|) / 2 ≤ sqrt (relEntropy p q / 2) :=
   Dominated.totalVariation_le ⟨hp, hq, hpq⟩
+
+theorem pinsker_defined {n : Nat} (p q : Fin n → Real) (hp : IsDistribution p)
+    (hq : IsDistribution q) (hpq : ∀ i, q i = 0 → p i = 0) : 0 ≤ relEntropy p q / 2 :=
+  div_nonneg (Dominated.relEntropy_nonneg ⟨hp, hq, hpq⟩) (by positivity)
 
 theorem pinsker_witness : ∃ (n : Nat) (p q : Fin n → Real),
     IsDistribution p ∧ IsDistribution q ∧ ∀ i, q i = 0 → p i = 0 :=

@@ -42,11 +42,11 @@ theorem tree_diameter_le (S A x u : Nat) (D p q e : Real) (hS : 10 ≤ S) (hA : 
 theorem tree_diameter_le_defined (A : Nat) (hA : 10 ≤ A) : log (A : Real) ≠ 0 :=
   ne_of_gt (log_cast_pos (by omega))
 
-theorem tree_diameter_le_witness : ∃ (S A : Nat) (D p q e : Real),
-    20 * (log (S : Real) / log (A : Real)) ≤ D ∧ 10 ≤ S ∧ 10 ≤ A ∧ 16 ≤ D ∧ 0 < p ∧ 0 ≤ e ∧
-      p + e ≤ 1 ∧ 0 < q ∧ q ≤ 1 ∧ 1 / p + 1 / q ≤ 3 * D / 4 :=
-  ⟨10, 10 ^ 1, 20, 1 / 10, 1 / 5, 1 / 40,
-    by rw [twenty_mul_log_div_log (by decide) (by decide)]; simp, by decide, by decide, by grind⟩
+theorem tree_diameter_le_witness : ∃ (S A : Nat) (D p q e : Real) (s target : Fin S),
+    20 * (log (S : Real) / log (A : Real)) ≤ D ∧ s ≠ target ∧ 10 ≤ S ∧ 10 ≤ A ∧ 16 ≤ D ∧ 0 < p ∧
+      0 ≤ e ∧ p + e ≤ 1 ∧ 0 < q ∧ q ≤ 1 ∧ 1 / p + 1 / q ≤ 3 * D / 4 :=
+  ⟨10, 10 ^ 1, 20, 1 / 10, 1 / 5, 1 / 40, 0, 9,
+    by rw [twenty_mul_log_div_log (by decide) (by decide)]; simp, by grind⟩
 
 /-- The optimal gain of the tree, from every state. -/
 theorem tree_gain (S A x u : Nat) (p q e : Real) (hA : 6 ≤ A) (hu : u < A) (hxu : IsUseful S A x u)
@@ -90,6 +90,10 @@ theorem tree_cells : ∀ S ∈ [10, 11, 18, 27], ∀ A ∈ [10, 12, 20], ∀ D �
       rcases hD with rfl | rfl <;> grind]
     exact tree_hasGain hr (by omega) (by omega) (by unfold IsUseful arity; omega) s
 
+theorem tree_cells_witness : ∃ (S A : Nat) (D : Real),
+    S ∈ [10, 11, 18, 27] ∧ A ∈ [10, 12, 20] ∧ D ∈ [(30 : Real), 100] :=
+  ⟨10, 10, 30, by simp⟩
+
 /-! ### The clique -/
 
 /-- The clique is an MDP of diameter at most 1. -/
@@ -128,5 +132,9 @@ theorem clique_cells : ∀ S ∈ [10, 11], ∀ A ∈ [21, 40], ∀ x ∈ [0, 9],
   simp only [List.mem_cons, List.not_mem_nil, or_false] at hS hA hx hu
   have he : (0 : Real) ≤ 1 / 16 ∧ (1 / 16 : Real) ≤ 1 / 2 := by grind
   exact ⟨clique_diameterLE he (by omega), clique_hasGain he (by omega) (by omega) (by omega)⟩
+
+theorem clique_cells_witness : ∃ S A x u : Nat,
+    S ∈ [10, 11] ∧ A ∈ [21, 40] ∧ x ∈ [0, 9] ∧ u ∈ [10, 20] :=
+  ⟨10, 21, 0, 10, by decide⟩
 
 end RLBounds
