@@ -1,4 +1,4 @@
-import RLBounds.Foundation.Defs
+import RLBounds.Foundation.Divergence
 
 /-!
 # Finite-horizon MDPs
@@ -20,11 +20,6 @@ namespace RLBounds
 
 variable {R : Type} [OrderedField R] {H S A : Nat}
 
-/-- `p` is a probability distribution on `Fin n`. -/
-structure IsProb {n : Nat} (p : Fin n → R) : Prop where
-  nonneg : ∀ i, 0 ≤ p i
-  sum_eq_one : ∑ i, p i = 1
-
 /-- The largest value of `f`, or `0` if it has none. -/
 def maxFin : {n : Nat} → (Fin n → R) → R
   | 0, _ => 0
@@ -39,13 +34,13 @@ structure MDP (R : Type) [OrderedField R] (H S A : Nat) where
   transition : Nat → Fin S → Fin A → Fin S → R
   actions_pos : 0 < A
   reward_mem : ∀ h, 1 ≤ h → h ≤ H → ∀ s a, 0 ≤ reward h s a ∧ reward h s a ≤ 1
-  transition_isProb : ∀ h, 1 ≤ h → h ≤ H → ∀ s a, IsProb (transition h s a)
+  transition_isDistribution : ∀ h, 1 ≤ h → h ≤ H → ∀ s a, IsDistribution (transition h s a)
 
 /-- `π h s a` is the probability of action `a` in state `s` at layer `h`. -/
 abbrev Policy (R : Type) (S A : Nat) := Nat → Fin S → Fin A → R
 
 /-- `π` gives a distribution over actions at every layer and state. -/
-def IsPolicy (π : Policy R S A) : Prop := ∀ h s, IsProb (π h s)
+def IsPolicy (π : Policy R S A) : Prop := ∀ h s, IsDistribution (π h s)
 
 /-- The policy that plays every action with probability `1 / A`. -/
 def uniformPol (_M : MDP R H S A) : Policy R S A := fun _ _ _ => 1 / A

@@ -4,7 +4,6 @@ import RLBounds.Horizon.Defs
 # Natural policy gradient
 
 Exact NPG with the softmax parametrization and a constant step size `η`, from the uniform policy.
-The MDPs on which it is slow are defined in `Npg/Instances.lean`.
 
 ## Main definitions
 
