@@ -5,7 +5,8 @@ import RLBounds.Horizon.Defs
 
 ## Main results
 
-* `IsDistribution.sum_mul_le`, `IsDistribution.le_sum_mul`: an average lies between the bounds of its terms.
+* `IsDistribution.sum_mul_le`, `IsDistribution.le_sum_mul`: an average lies between the bounds of
+  its terms.
 * `le_maxFin`, `exists_eq_maxFin`: `maxFin` is the maximum.
 -/
 
@@ -39,7 +40,8 @@ theorem sum_mul_eq_add (hp : IsDistribution p) (j : Fin n) (h : ∀ i, i ≠ j �
 end IsDistribution
 
 /-- The point mass at `j` is a distribution. -/
-theorem isDistribution_single (j : Fin n) : IsDistribution fun i => if i = j then (1 : R) else 0 where
+theorem isDistribution_single (j : Fin n) :
+    IsDistribution fun i => if i = j then (1 : R) else 0 where
   nonneg i := by grind
   sum_eq_one := sum_ite_eq' j _
 

@@ -36,7 +36,8 @@ private theorem log_128_le : log (128 : Real) ≤ 5 :=
 
 /-- The lock at `η = 40`, for the horizons `3, 5, 9, 17, 33` and `65`. -/
 theorem lock_gap_cells (m T : Nat) (hgrid : m ∈ [1, 2, 4, 8, 16, 32]) (_hT : T ∈ [m, 3 * m])
-    (hm : 1 ≤ m) (hT : m ≤ T) : (m : Real) ^ 2 / (8 * T) ≤ lastGap (hardLock m 40 T hm hT) 40 T := by
+    (hm : 1 ≤ m) (hT : m ≤ T) :
+    (m : Real) ^ 2 / (8 * T) ≤ lastGap (hardLock m 40 T hm hT) 40 T := by
   have : (m : Real) ≤ 32 := by simpa using (cast_le (R := Real)).2 (show m ≤ 32 by grind)
   have := le_trans (log_le_log (x := (4 * m : Real)) (by positivity) (by grind)) log_128_le
   exact lock_gap_ge m 40 T hm hT (by grind)
