@@ -1,4 +1,3 @@
-import RLBounds.Npg.Defs
 import RLBounds.Results
 
 /-!

@@ -1,3 +1,5 @@
+import RLBounds.Results.Npg
+import RLBounds.Results.NpgCells
 import RLBounds.Results.Regret
 import RLBounds.Results.RegretFamilies
 
