@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from flint import fmpq
 
+from pycheck.mdp.integer_induction import IntegerInduction
 from pycheck.mdp.model import Layer, Model
 from pycheck.numbers import arithmetic
 from pycheck.numbers.rationals import ZERO
@@ -18,6 +19,11 @@ Probabilities = Callable[[int, int], Iterable[tuple[int, Real]]]
 
 def optimal_values(model: Model, h: int) -> Values:
     """V* at a layer from 1 to H + 1."""
+    if "integer induction" not in model.derived:
+        model.derived["integer induction"] = IntegerInduction.of(model)
+    if quick := model.derived["integer induction"]:
+        values: Values = quick.values(h)
+        return values
 
     def step(h: int, following: Values) -> Values:
         layer = model.layer(h)

@@ -15,6 +15,9 @@ _MODULES = {
     "random_models": "random_mdp",
     "policies": "uniform optimal policy_iteration npg policy prob Policy",
     "policy_values": "V Q Vstar Qstar gap advantage occupancy logit",
+    "long_run": "gain hitting_time diameter",
+    "witnesses": "witness",
+    "histories": "expectation likelihood steps state_at action_at reward_at",
 }
 NAMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

@@ -1,0 +1,91 @@
+"""The exact Bellman conditions. Every gain and hitting time passes these, whoever proposed it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pycheck.mdp.graph import sure_routes
+from pycheck.mdp.model import Indices
+from pycheck.mdp.rows import Mask, Rows
+from pycheck.numbers.integers import Fractions, times
+from pycheck.numbers.terms import Real
+
+
+class Violation(Exception):
+    """A proposed solution fails a condition. The message says which, and where."""
+
+
+@dataclass(frozen=True)
+class GainWitness:
+    """For each state its gain, its bias, and an action. Both kinds of value share a denominator."""
+
+    gain: Fractions
+    bias: Fractions
+    policy: Indices
+
+
+@dataclass(frozen=True)
+class HittingTimes:
+    """The least expected times to a target. They mean something only where `finite` holds."""
+
+    times: Sequence[Real]
+    finite: Mask
+
+
+def check_gain(rows: Rows, witness: GainWitness) -> None:
+    """The multichain optimality equations, for a gain g and a bias h.
+
+    Every action has `P g <= g`, and where that is an equality `r + P h <= g + h`: so no policy
+    earns more than g. The witness's policy has equality in both: so it earns g.
+    """
+    assert witness.gain.denominator == witness.bias.denominator
+    gain = times(witness.gain.numerators, rows.reward_scale)
+    bias = times(witness.bias.numerators, rows.reward_scale)
+    uniform = (gain == gain[0]).all()
+    drift = np.zeros(len(rows)) if uniform else rows.surplus(0, gain, gain)
+    surplus = rows.surplus(witness.gain.denominator, bias, gain + bias)
+    _forbid(rows, drift > 0, "leads to a higher gain")
+    _forbid(rows, (drift == 0) & (surplus > 0), "earns more than the gain and the bias allow")
+    played = rows_of(rows, witness.policy)
+    loses = np.zeros(len(rows), bool)
+    loses[played] = (drift[played] != 0) | (surplus[played] != 0)
+    _forbid(rows, loses, "is the policy's, but does not attain the gain and the bias")
+
+
+def rows_of(rows: Rows, policy: Indices) -> Indices:
+    """The row of an available action in each state. A copy of an action has the original's."""
+    width = max(rows.action.max(), policy.max()) + 1
+    wanted = np.arange(rows.states) * width + policy
+    after: Indices = np.searchsorted(rows.state * width + rows.action, wanted, side="right")
+    return after - 1
+
+
+def check_hitting_times(
+    rows: Rows, target: int, proposed: Fractions, finite: Mask | None = None
+) -> HittingTimes:
+    """`t = 1 + min P t`, over the actions after which the target can still be reached surely.
+
+    A policy that attains the minimum reaches the target: `t = 1 + P t` has no solution on a closed
+    set of states. `finite` is from `sure_routes`, for a caller that has it already.
+    """
+    is_target = np.arange(rows.states) == target
+    if finite is None:
+        finite, _ = sure_routes(rows, is_target)
+    if proposed[target] != 0:
+        raise Violation("the time at the target is not 0")
+    value = -proposed.numerators
+    surplus = rows.paying(-1).surplus(proposed.denominator, value, value)
+    open_states = finite & ~is_target
+    counts = open_states[rows.state] & ~rows.any_successor(~finite)
+    _forbid(rows, counts & (surplus > 0), "is quicker than the time allows")
+    open_states[rows.state[counts & (surplus == 0)]] = False
+    if open_states.any():
+        raise Violation(f"no action in state {open_states.argmax()} attains its time")
+    return HittingTimes(proposed, finite)
+
+
+def _forbid(rows: Rows, failing: Mask, complaint: str) -> None:
+    if failing.any():
+        row = failing.argmax()
+        raise Violation(f"action {rows.action[row]} in state {rows.state[row]} {complaint}")

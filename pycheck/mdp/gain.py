@@ -1,0 +1,87 @@
+"""The optimal long-run average reward of any rational model, multichain and periodic included."""
+
+import numpy as np
+
+from pycheck.mdp.bellman import GainWitness, check_gain
+from pycheck.mdp.graph import recurrent_classes, sure_routes
+from pycheck.mdp.improvement import PolicyIteration, Solver, outflow, switched
+from pycheck.mdp.model import Indices, Model
+from pycheck.mdp.rows import Rows, rewarded
+from pycheck.numbers.integers import Fractions, Integers
+from pycheck.numbers.linear.system import System
+
+
+def optimal_gain(model: Model) -> GainWitness:
+    """The gain of each state with its proof, which has been checked. Raises `NotRational`."""
+    if "gain" not in model.derived:
+        rows = rewarded(model.layer(1))
+        iteration = _GainIteration(rows)
+        policy = iteration.finish(iteration.propose(_first_policy(rows)))
+        denominator = iteration.denominator * rows.reward_scale
+        witness = GainWitness(
+            Fractions(iteration.gain, denominator),
+            Fractions(iteration.bias, denominator),
+            rows.action[policy],
+        )
+        check_gain(rows, witness)
+        model.derived["gain"] = witness
+    found: GainWitness = model.derived["gain"]
+    return found
+
+
+def _first_policy(rows: Rows) -> Indices:
+    """Head for the highest reward. Improvement alone would spread that news one state a step."""
+    nothing = np.zeros(rows.states, np.int64)
+    pay = rows.surplus(1, nothing, nothing)
+    greedy = rows.best(pay, np.ones(len(rows), bool))
+    _, routes = sure_routes(rows, pay[greedy] == pay.max())
+    return switched(rows, greedy, routes)
+
+
+class _GainIteration(PolicyIteration):
+    """Multichain policy iteration. The bias is 0 at the lowest state of each recurrent class."""
+
+    gain: Integers
+    bias: Integers
+    denominator: int
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+
+    def step(self, policy: Indices, solve: Solver, noise: int) -> Indices:
+        rows = self._rows
+        self._evaluate(rows.select(policy), solve)
+        keeps_gain = np.ones(len(rows), bool)
+        if not (best := self.gain >= self.gain.max() - noise).all():
+            _, better = sure_routes(rows, best)
+            if not len(better):
+                drift = rows.surplus(0, self.gain, self.gain)
+                better, keeps_gain = rows.best(drift, drift > noise), drift >= -noise
+            if len(better):
+                return switched(rows, policy, better)
+        surplus = rows.surplus(self.denominator, self.bias, self.gain + self.bias)
+        return switched(rows, policy, rows.best(surplus, keeps_gain & (surplus > noise)))
+
+    def _evaluate(self, chain: Rows, solve: Solver) -> None:
+        """Solve `g + h = r + P h` and `g = P g` as one system.
+
+        Unknown `s` is the bias of state `s`, or if that is fixed at 0, the gain of its class. Only
+        a state that can reach several classes needs a further unknown, for its gain.
+        """
+        size = chain.states
+        ending, forks = recurrent_classes(chain)
+        has_bias = ending != chain.state
+        gain_unknown = np.where(forks, size + np.cumsum(forks) - 1, ending)
+        row, column, entry = outflow(chain)
+        biased, forking = has_bias[column], forks[row]
+        solution = solve(
+            System(
+                np.concatenate([row[biased], chain.state, gain_unknown[row[forking]]]),
+                np.concatenate([column[biased], gain_unknown, gain_unknown[column[forking]]]),
+                np.concatenate([entry[biased], chain.total, entry[forking]]),
+                np.concatenate([chain.reward, np.zeros(forks.sum(), np.int64)]),
+            )
+        )
+        self.gain = solution.numerators[gain_unknown]
+        self.bias = np.where(has_bias, solution.numerators[:size], 0)
+        self.denominator = solution.denominator

@@ -1,0 +1,40 @@
+"""A square system of linear equations with integer coefficients."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pycheck.numbers.integers import Integers
+
+
+class IllConditioned(Exception):
+    """Floats cannot solve the system."""
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    """`A x = right`, where `A[row, column]` is the sum of the entries listed for that place."""
+
+    row: NDArray[np.int64]
+    column: NDArray[np.int64]
+    entry: Integers
+    right: Integers
+
+    def __len__(self) -> int:
+        return len(self.right)
+
+    @cached_property
+    def row_scale(self) -> Integers:
+        """The largest absolute entry of each row."""
+        scale = np.ones(len(self), self.entry.dtype)
+        np.maximum.at(scale, self.row, abs(self.entry))
+        return scale
+
+    def product(self, vector: Integers) -> Integers:
+        """`A vector`: modulo 2^64 if both are of machine integers."""
+        terms = self.entry * vector[self.column]
+        sums = np.zeros(len(self), terms.dtype)
+        np.add.at(sums, self.row, terms)
+        return sums
