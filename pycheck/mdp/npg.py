@@ -1,62 +1,146 @@
-"""NPG's iterates as policies whose probabilities and values are lazy exact numbers."""
+"""NPG's iterates as policies. Their gaps and probabilities are lazy numbers.
 
-from collections.abc import Callable, Sequence
-from itertools import islice, repeat
+The engine encloses such a number, and the reference simulator writes it out exactly.
+"""
 
-from flint import arb, ctx
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import repeat
+from typing import Any
 
 from pycheck.mdp import number_systems
-from pycheck.mdp.induction import Values
+from pycheck.mdp.induction import Values, optimal_values
 from pycheck.mdp.model import Model
 from pycheck.mdp.policies import Choice, Policy, uniform
-from pycheck.mdp.reference import Evaluated, Number, Reference
+from pycheck.mdp.reference import Evaluated, Reference
+from pycheck.mdp.simulation import Question, Simulation, Steps
+from pycheck.numbers import arithmetic
 from pycheck.numbers.budget import OutOfBudget
+from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.terms import Quantity, Real, Term
 
-Steps = Real | Sequence[Real]
-"""One step size, or that of each step: item t leads from iterate t to iterate t + 1."""
+MAX_EXACT_WORK = 20_000
+"""Of transitions × iterates, for a run to be written out."""
+MAX_EXPONENTIALS = 128
+"""Of distinct irrational factors in such a run."""
 
-_MAX_EXPANDED_WORK = 20_000
+
+class TooLongToWriteOut(OutOfBudget):
+    def __init__(self) -> None:
+        super().__init__("this run of NPG is too long to write out exactly")
+
+
+def run(model: Model, steps: Steps) -> "Run":
+    """The model's one run with these step sizes, or with a schedule that agrees with them."""
+    if isinstance(steps, Real):
+        constant: dict[Real, Run] = model.derived.setdefault("constant runs", {})
+        return constant.get(steps) or constant.setdefault(steps, Run(model, steps))
+    if not steps or (steps[-1] == steps[0] and steps.count(steps[0]) == len(steps)):
+        return run(model, steps[0] if steps else ZERO)
+    scheduled: list[Run] = model.derived.setdefault("scheduled runs", [])
+    for known in scheduled:
+        if known.take_on(list(steps)):
+            return known
+    scheduled.append(Run(model, list(steps)))
+    return scheduled[-1]
+
+
+def _has_variables(numbers: Sequence[Real]) -> bool:
+    return any(isinstance(number, Term) and number.free for number in numbers)
 
 
 class Run:
     def __init__(self, model: Model, steps: Steps) -> None:
-        self.model, self.steps = model, steps
-        numbers = [v for layer in model.layers for v in layer.values]
-        numbers += [steps] if isinstance(steps, Real) else steps
-        self.is_closed = not any(isinstance(v, Term) and v.free for v in numbers)
+        self.model = model
+        self._simulation = Simulation(model, steps)
+        tables = {id(layer.values): layer.values for layer in model.layers}.values()
+        self._is_symbolic = any(
+            map(_has_variables, [*tables, [steps] if isinstance(steps, Real) else steps])
+        )
         self._iterates: dict[int, Iterate] = {}
-        self._simulated: dict[int, list[Evaluated]] = {}
-        self._quantities: dict[str, Real] = {}
+        self._numbers: dict[Question, Real] = {}
+        self._exact: dict[int, _ExactRun] = {}
+
+    @property
+    def steps(self) -> Steps:
+        return self._simulation.steps
+
+    def take_on(self, steps: list[Real]) -> bool:
+        """Make this the run of another schedule too, if one of the two begins with the other."""
+        own = self.steps
+        assert not isinstance(own, Real)
+        if own[: len(steps)] != steps[: len(own)] or _has_variables(steps[len(own) :]):
+            return False
+        if len(steps) > len(own):
+            self._simulation.lengthen(steps)
+            self._exact = {}
+        return True
 
     def iterate(self, t: int) -> Policy:
-        return self._iterates.setdefault(t, Iterate(self, t)) if t else uniform(self.model)
+        return self._iterates.get(t) or self._iterates.setdefault(t, Iterate(self, t))
 
-    def _at(self, t: int, bits: int) -> Evaluated:
-        if len(self._simulated.get(bits, ())) <= t:
-            last = max(self._iterates) if bits else t
-            sizes = repeat(self.steps) if isinstance(self.steps, Real) else self.steps
-            work = sum(len(layer.successor) for layer in self.model.layers) * last
-            if not bits and work > _MAX_EXPANDED_WORK:
-                raise OutOfBudget("the run is too long to write out exactly")
-            system = number_systems.arb_balls() if bits else number_systems.terms()
-            with ctx.workprec(bits + 4 * last + 2):
-                steps = map(system.number, islice(sizes, last))
-                self._simulated[bits] = list(Reference(self.model, system).iterates(steps))
-        return self._simulated[bits][t]
-
-    def number(self, label: str, t: int, read: Callable[[Evaluated], Number]) -> Real:
-        def expand() -> Real:
-            value: Real = read(self._at(t, 0))
-            return value
-
-        if not self.is_closed:
-            return expand()
-        if label not in self._quantities:
-            self._quantities[label] = Quantity(
-                label, lambda bits: arb(read(self._at(t, bits))), expand
+    def number(self, question: Question) -> Real:
+        """With variables it is written out at once, which may raise `TooLongToWriteOut`."""
+        if question not in self._numbers:
+            self._numbers[question] = (
+                self._written_out(question) if self._is_symbolic else self._quantity(question)
             )
-        return self._quantities[label]
+        return self._numbers[question]
+
+    def _quantity(self, question: Question) -> Quantity:
+        t, h, s, action = question
+        label = f"gap(π_{t}, {h}, {s})" if action is None else f"prob(π_{t}, {h}, {s}, {action})"
+        self._simulation.expect(question)
+        enclose = partial(self._simulation.enclose, question)
+        return Quantity(label, enclose, partial(self._written_out, question))
+
+    def _written_out(self, question: Question) -> Real:
+        t, h, s, action = question
+        # NPG plays every action, so a gap of 0 means that all within reach are equally good.
+        idle = not self._is_symbolic and self._simulation.enclose(Question(t, h, s)).is_zero()
+        if idle and action is None:
+            return ZERO
+        if idle or not t or self.steps == 0:
+            start = uniform(self.model)
+            return start.gap(self.model, h, s) if action is None else start.choice(h, s)[action]
+        if h not in self._exact:
+            self._exact[h] = _ExactRun(self.model, self.steps, h)
+        iterate = self._exact[h].iterate(t)
+        exact: Real = (
+            optimal_values(self.model, h)[s] - iterate.V[h, s]
+            if action is None
+            else iterate.policy[h, s][action]
+        )
+        return exact
+
+
+class _ExactRun:
+    """The reference simulator on exact terms, from layer `top` on, while the terms stay small."""
+
+    def __init__(self, model: Model, steps: Steps, top: int) -> None:
+        assert model.horizon is not None
+        self._work = sum(len(model.layer(h).successor) for h in range(top, model.horizon + 1))
+        self._exponentials: set[Real] = set()
+        self._iterates: list[Evaluated] = []
+        self._pending = self._simulate(model, steps, top)
+
+    def _simulate(self, model: Model, steps: Steps, top: int) -> Iterator[Evaluated]:
+        reference = Reference(model, number_systems.terms(self._exp), top)
+        yield from reference.iterates(repeat(steps) if isinstance(steps, Real) else steps)
+
+    def _exp(self, exponent: Real) -> Real:
+        if isinstance(factor := arithmetic.exp(exponent), Term):
+            self._exponentials.add(factor)
+        if len(self._exponentials) > MAX_EXPONENTIALS:
+            raise TooLongToWriteOut
+        return factor
+
+    def iterate(self, t: int) -> Evaluated:
+        while len(self._iterates) <= t:
+            if self._work * t > MAX_EXACT_WORK or (following := next(self._pending, None)) is None:
+                raise TooLongToWriteOut
+            self._iterates.append(following)
+        return self._iterates[t]
 
 
 class Iterate(Policy):
@@ -65,22 +149,31 @@ class Iterate(Policy):
         self._run, self._t = run, t
 
     def choice(self, h: int, s: int) -> Choice:
-        return {a: self._probability(h, s, a) for a in self.model.layer(h).available(s)}
+        actions = self.model.layer(h).available(s)
+        if not self._t or len(actions) == 1:
+            return uniform(self.model).choice(h, s)
+        return {a: self._run.number(Question(self._t, h, s, a)) for a in actions}
 
-    def _probability(self, h: int, s: int, a: int) -> Real:
-        label = f"prob(π_{self._t}, {h}, {s}, {a})"
-        return self._run.number(label, self._t, lambda at: at.policy[h, s][a])
+    def gap(self, model: Model, h: int, s: int) -> Real:
+        if model is not self.model or h > self.horizon:
+            return super().gap(model, h, s)
+        return self._run.number(Question(self._t, h, s))
 
     def values(self, model: Model, h: int) -> Values:
         if model is not self.model or h > self.horizon:
             return super().values(model, h)
-        return [self._value(h, s) for s in range(model.states)]
-
-    def _value(self, h: int, s: int) -> Real:
-        return self._run.number(f"V(π_{self._t}, {h}, {s})", self._t, lambda at: at.V[h, s])
+        return _Values(self, h)
 
 
-def run(model: Model, steps: Steps) -> Run:
-    key = (Run, steps if isinstance(steps, Real) else tuple(steps))
-    found: Run = model.derived.get(key) or model.derived.setdefault(key, Run(model, steps))
-    return found
+class _Values(Sequence[Real]):
+    """`V* - gap`, made state by state as it is read."""
+
+    def __init__(self, iterate: Iterate, h: int) -> None:
+        self._iterate, self._h = iterate, h
+
+    def __len__(self) -> int:
+        return self._iterate.model.states
+
+    def __getitem__(self, s: Any) -> Any:
+        model = self._iterate.model
+        return optimal_values(model, self._h)[s] - self._iterate.gap(model, self._h, s)

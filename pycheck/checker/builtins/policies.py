@@ -1,21 +1,40 @@
 """Policies of models with a horizon, and the domain of all policies of a model."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache, partial, wraps
 
 from flint import fmpq
 
 from pycheck.checker.builtins.models import require_distribution
+from pycheck.checker.context import Intractable, Recording
 from pycheck.checker.site import Site
 from pycheck.checker.values import Builtin, Closure, Domain, Value
+from pycheck.language.names import free_names
 from pycheck.mdp import npg as npg_runs
 from pycheck.mdp import policies
 from pycheck.mdp.model import Model
 from pycheck.mdp.policies import Choice, Explicit, Policy
+from pycheck.mdp.simulation import Steps
 from pycheck.numbers import arithmetic
 from pycheck.numbers.logic import all_of, compare
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Formula, Real
+
+MAX_SCHEDULE = 2_000_000
+
+
+def computed(implementation: Callable[..., Real]) -> Callable[..., Real]:
+    """For a built-in that may meet a run with variables which is too long to write out."""
+
+    @wraps(implementation)
+    def attempt(*arguments: Value, **keywords: Value) -> Real:
+        try:
+            return implementation(*arguments, **keywords)
+        except npg_runs.TooLongToWriteOut as error:
+            raise Intractable(f"{error}, and it depends on a variable") from None
+
+    return attempt
 
 
 def with_horizon(site: Site, M: Value) -> tuple[Model, int]:
@@ -42,11 +61,36 @@ def npg(site: Site, M: Value, eta: Value, T: Value) -> Policy:
     return npg_runs.run(model, step_sizes(site, eta, t)).iterate(t)
 
 
-def step_sizes(site: Site, eta: Value, count: int) -> npg_runs.Steps:
+def step_sizes(site: Site, eta: Value, count: int) -> Steps:
     if not isinstance(eta, Closure | Builtin):
         return site.real(eta, "the step size")
     schedule = site.function(eta, "the step size", "t")
-    return [site.real(schedule(fmpq(t)), "the step size") for t in range(count)]
+    if count > MAX_SCHEDULE:
+        raise Intractable(f"a schedule of step sizes is limited to {MAX_SCHEDULE:,} steps")
+    sizes, demands = _schedule(_meaning(eta))
+    for t in range(len(sizes), count):
+        step = site.context.record(partial(schedule, fmpq(t)))
+        sizes.append(site.real(step.value, "the step size"))
+        if step.obligations or step.notes:
+            demands[t] = step
+    for t, step in demands.items():
+        if t < count:
+            site.context.replay(step)
+    return sizes[:count]
+
+
+def _meaning(function: Closure | Builtin) -> Hashable:
+    """The same each time that a `fun` is evaluated with the same values for its free names."""
+    if isinstance(function, Builtin):
+        return function
+    used = [function.environment.get(use.name) for use in free_names(function.function)]
+    return function.function, *((type(value), value) for value in used)
+
+
+@lru_cache(maxsize=16)
+def _schedule(meaning: Hashable) -> tuple[list[Real], dict[int, Recording[Value]]]:
+    """The step sizes evaluated so far, and those of them that come with conditions."""
+    return [], {}
 
 
 def policy(site: Site, M: Value, probability: Value) -> Policy:
@@ -105,6 +149,6 @@ BUILTINS = {
     "policy_iteration": policy_iteration,
     "npg": npg,
     "policy": policy,
-    "prob": prob,
+    "prob": computed(prob),
     "Policy": all_policies,
 }

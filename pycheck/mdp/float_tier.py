@@ -1,0 +1,112 @@
+"""The engine's first tier: float64 balls."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from flint import arb
+
+from pycheck.mdp.engine import Sweep
+from pycheck.mdp.float_model import FloatModel, regrets
+from pycheck.mdp.model import Model
+from pycheck.mdp.ties import exact_regret
+from pycheck.numbers import arb_balls, float_balls
+from pycheck.numbers.float_balls import SLACK, TINY, UNIT, Steps, relative_error, rounded
+from pycheck.numbers.float_exp import Floats
+from pycheck.numbers.terms import Real
+
+_CACHED_ENTRIES = 32_000
+_MATRIX_COLUMNS = 128
+_BLOCK_ENTRIES = 8_000_000
+
+
+class FloatTier:
+    def __init__(self, model: FloatModel, sizes: Floats, size_error: float) -> None:
+        """`sizes` is one step size, or has one on its last axis for each iterate."""
+        self.horizon = model.horizon
+        self._regrets, self.tied = regrets(model)
+        self._model, self._sizes, self._size_error = model, sizes, size_error
+        actions, *states = model.rewards.shape[1:]
+        self._margin = np.array(float_balls.mean_rounding(actions) + model.product_error)
+        self._start = np.zeros((actions + 1, *states))
+        # Arrays should fit the cache, but a matrix product is slow on few columns.
+        wanted = max(_CACHED_ENTRIES // self._start.size, _MATRIX_COLUMNS)
+        self.block_length = max(1, min(wanted, _BLOCK_ENTRIES // (self._start.size * self.horizon)))
+
+    @classmethod
+    def of(cls, model: Model, steps: Real | Sequence[Real]) -> "FloatTier":
+        """Raises `OutOfRange` if the bounds do not cover the model or the step sizes."""
+        constant = isinstance(steps, Real)
+        sizes, distance = rounded([steps] if isinstance(steps, Real) else steps)
+        error = relative_error(sizes, distance)
+        return cls(
+            FloatModel.of(model), sizes.reshape(()) if constant else np.append(sizes, 0), error
+        )
+
+    def settle_ties(self, model: Model) -> None:
+        """Work out exactly the regrets that floats cannot tell from 0."""
+        for layer, a, s, _ in () if self.tied is None else np.argwhere(self.tied).tolist():
+            if (regret := exact_regret(model, layer + 1, s, a)) is not None:
+                (near,), (distance,) = rounded([regret])
+                self._regrets[layer, :, a, s, 0] = max(near, 0), distance + UNIT * abs(near) + TINY
+        self.tied = None
+
+    def start(self, h: int) -> Floats:
+        if self._model.lacking is None:
+            return self._start
+        start = self._start.copy()
+        start[:-1][self._model.lacking[self._model.index(h)]] = float_balls.NEVER
+        return start
+
+    def steps(self, times: range) -> Steps:
+        sizes = self._sizes[..., times.start : times.stop] if self._sizes.ndim else self._sizes
+        return Steps.of(sizes, self._size_error, times)
+
+    def last_losses(self, count: int) -> Floats:
+        losses: Floats = self._regrets[-1].repeat(count, -1)
+        return losses
+
+    def losses(self, h: int, gaps: Floats) -> Floats:
+        """The margin in the gaps' radii pays for the rounding here."""
+        losses: Floats = self._model.transitions[self._model.index(h)] @ gaps[:, None]
+        losses += self._regrets[h - 1]
+        return losses
+
+    def totals(self, losses: Floats, steps: Steps, start: Floats) -> tuple[Floats, Floats]:
+        return float_balls.running_totals(losses, steps, start)
+
+    def gaps(self, totals: Floats, losses: Floats, steps: Steps) -> Floats:
+        return float_balls.softmin_mean(totals, losses, steps, self._margin)
+
+    def read_gap(self, gaps: Floats) -> arb:
+        return float_balls.to_arb(*gaps.tolist())
+
+    def read_totals(self, totals: Floats, t: int) -> list[arb]:
+        *sums, common = totals.tolist()
+        rounding = float_balls.total_rounding(t, self._size_error)
+        return [
+            float_balls.to_arb(total, (common + rounding * total) * SLACK + TINY)
+            if total < float_balls.NEVER
+            else arb_balls.NEVER
+            for total in sums
+        ]
+
+
+def simulate_batch(
+    rewards: Floats, transitions: Floats, steps: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """NPG on many models of one shape: `R[b, h - 1, s, a]`, `P[b, h - 1, s, a, n]`, `η[b, t] >= 0`.
+
+    Returns the gaps `[h - 1, b, s, t]` of iterates 0 to T, their radii, and the probabilities
+    `[h - 1, a, b, s, t]`. The radii hold for exact models whose entries round to the given ones;
+    they are NaN where floats cannot bound the error.
+    """
+    sizes = np.pad(steps, [(0, 0), (0, 1)])[:, None]
+    error = relative_error(sizes, UNIT * sizes)
+    sweep = Sweep(FloatTier(FloatModel.of_batch(rewards, transitions), sizes, error))
+    layers = [
+        (gaps, float_balls.softmin_weights(totals)[0])
+        for _, totals, gaps in sweep.advance(sizes.shape[-1])
+    ]
+    gaps, weights = (np.array(part[::-1]) for part in zip(*layers, strict=True))
+    weights /= weights.sum(1, keepdims=True)
+    return gaps[:, 0], gaps[:, 1], weights

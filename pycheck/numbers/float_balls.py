@@ -1,0 +1,152 @@
+"""Arrays of float64 balls, and the two steps of NPG on them. docs/engine.md derives each bound.
+
+An array's first axis is (midpoint, radius), its last axis is the iterate, and its actions, if it
+has any, are on the second axis. Midpoints are nonnegative and finite. A radius is at least `TINY`,
+which covers underflow; it is NaN where the conditions of a bound fail.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+from sys import float_info
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+
+from pycheck.numbers import float_exp
+from pycheck.numbers.enclosure import FLOAT_BITS, enclose
+from pycheck.numbers.float_exp import Floats
+from pycheck.numbers.terms import Real
+
+UNIT = 2.0**-53
+"""The largest relative error of one rounding."""
+TINY = 2.0**-800
+SLACK = 1 + 2.0**-10
+"""Covers the errors of second order, and those made in computing a radius."""
+MAX_DRIFT = 2.0**-12
+"""The largest error of a logit for which `SLACK` suffices."""
+MAX_RELATIVE_ERROR = 2.0**-18
+"""The same for the relative errors of entries and sums."""
+NEVER = 2.0**900
+"""The total of an action that a state lacks, which gives it the weight 0."""
+
+_LARGEST = 2.0**100
+_SLACK, _CUTOFF = np.array(SLACK), np.array(float(float_exp.CUTOFF))
+_EXP_ROUNDING = 2 * UNIT + float_exp.RELATIVE_ERROR / float_exp.CUTOFF
+
+
+class OutOfRange(ArithmeticError):
+    """The numbers are not of the kind that the float64 bounds are derived for."""
+
+
+def rounded(values: Sequence[Real]) -> tuple[Floats, Floats]:
+    """Floats near closed terms, and bounds on the distances that hold but for underflow."""
+    near, distance = np.empty(len(values)), np.zeros(len(values))
+    for position, value in enumerate(values):
+        if isinstance(value, fmpq):
+            try:
+                near[position] = int(value.p) / int(value.q)
+            except OverflowError:
+                raise OutOfRange from None
+        else:
+            ball = enclose(value, FLOAT_BITS)
+            near[position], distance[position] = float(ball.mid()), float(ball.rad())
+    size = np.abs(near)
+    if not (size + distance <= _LARGEST).all():
+        raise OutOfRange
+    return near, distance * SLACK + 2 * UNIT * size
+
+
+def relative_error(near: Floats, distance: Floats) -> float:
+    """The largest relative error among numbers that have to be nonnegative."""
+    if not (distance <= MAX_RELATIVE_ERROR * near).all() or (near < 0).any():
+        raise OutOfRange
+    return float((distance / np.maximum(near, float_info.min)).max(initial=0))
+
+
+def to_arb(midpoint: float, radius: float) -> arb:
+    return arb(midpoint, radius if radius < inf else inf)
+
+
+@dataclass(slots=True)
+class Steps:
+    """For each iterate of a block: the step size after it, and its totals' relative error."""
+
+    sizes: Floats
+    rounding: Floats
+
+    @classmethod
+    def of(cls, sizes: Floats, error: float, times: range) -> "Steps":
+        """`error` is the step sizes' relative error."""
+        return cls(sizes, total_rounding(np.arange(times.start, times.stop), error))
+
+
+def total_rounding(t: Any, step_error: float) -> Any:
+    """The relative error of a total at iterate `t`, with room for that of its exponential.
+
+    At iterate 0 the totals are 0 and the weights are 1, exactly.
+    """
+    return (t * UNIT + (_EXP_ROUNDING + step_error)) * (t > 0)
+
+
+def running_totals(losses: Floats, steps: Steps, start: Floats) -> tuple[Floats, Floats]:
+    """The sum of step size times loss before each iterate, and the start for the next block.
+
+    A total has one row for each action, and a last row with the radius that they have in common.
+    That radius leaves out the relative error `steps.rounding`.
+    """
+    shape = (*start.shape, losses.shape[-1])
+    # Written one place to the right, each term comes to stand under the iterate after its own.
+    memory = np.empty(start.size * shape[-1] + 1)
+    terms, shifted = memory[1:].reshape(shape), memory[:-1].reshape(shape)
+    terms[:-1] = losses[0]
+    np.maximum.reduce(losses[1], 0, out=terms[-1])
+    terms *= steps.sizes
+    following = terms[..., -1].copy()
+    shifted[..., 0] = start
+    totals = np.add.accumulate(shifted, -1)
+    following += totals[..., -1]
+    return totals, following
+
+
+def softmin_weights(totals: Floats) -> tuple[Floats, Floats]:
+    """Weights in proportion to exp(-total), and the least total."""
+    sums = totals[:-1]
+    least = np.minimum.reduce(sums)
+    return float_exp.decay(sums - least), least
+
+
+def softmin_mean(totals: Floats, losses: Floats, steps: Steps, margin: Floats) -> Floats:
+    """The mean loss under weights exp(-total). The radius gets `margin` times the midpoint more.
+
+    The margin has to cover the rounding of the mean, which is `mean_rounding(actions)`.
+    """
+    weights, drift = softmin_weights(totals)
+    drift += _CUTOFF
+    drift *= steps.rounding
+    drift += totals[-1]
+    if not drift.item(drift.argmax()) <= MAX_DRIFT:
+        drift[drift > MAX_DRIFT] = np.nan
+
+    mass = np.add.reduce(weights)
+    mean: Floats = np.einsum("ka...,a...->k...", losses, weights)
+    mean /= mass
+    midpoint, radius = mean[0], mean[1]
+    # An error in the logits moves the mean by at most that error times the mean absolute
+    # deviation, which is twice the mean excess. Once one action has won, this is small.
+    larger = np.maximum(losses[0], midpoint)
+    larger *= weights
+    excess = np.add.reduce(larger)
+    excess /= mass
+    excess -= midpoint
+    excess *= drift
+    radius += excess
+    radius += excess
+    radius += margin * midpoint
+    radius *= _SLACK
+    return mean
+
+
+def mean_rounding(actions: int) -> float:
+    return (3 * actions + 2) * UNIT
