@@ -145,7 +145,7 @@ def test_tiny_gaps_keep_their_relative_accuracy(eta, last):
 
 
 def test_a_gap_of_zero_is_exact():
-    rows = [(ROOT, [(0, ONE)]), (1 / (2 * ROOT), [(0, ONE)])]
+    rows = [(k * arithmetic.log(fmpq(n)), [(0, ONE)]) for k, n in [(1, 4), (2, 2)]]
     run = Simulation(Model([Layer.from_rows(1, 2, rows)], 6), ONE)
     assert run.enclose(Question(5000, 1, 0)).is_zero()
 
