@@ -8,6 +8,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from pycheck.numbers import arithmetic
 from pycheck.numbers.budget import Budget, OutOfBudget
 from pycheck.numbers.quotients import Quotient
+from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Add, And, Compare, Mul, Node, Or, Real, Term, walk
 
 _STRUCTURE = (Add, Mul, Compare, And, Or)
@@ -69,18 +70,24 @@ def factored(value: Real, budget: Budget) -> tuple[fmpq, list[tuple[Real, int]]]
     return top / bottom, factors + [(ring.term(factor), -int(n)) for factor, n in below]
 
 
-def linear_in(value: Real, atom: Term, budget: Budget) -> tuple[Real, Real] | None:
-    """`slope` and `rest` with `value == slope * atom + rest`, neither of which has that atom."""
+def coefficients(value: Real, atom: Term, budget: Budget) -> list[Real]:
+    """Those of the value as a polynomial in the atom, lowest first; none if it is not one."""
     ring = Ring(atoms(atom, value), budget)
     form = ring.quotient(value)
-    if form.numerator.degrees()[0] != 1 or form.denominator.degrees()[0] != 0:
-        return None
-    slope, rest = form.numerator.derivative(0), form.numerator.subs({0: 0})
-    return (
-        _term_of(ring, Quotient.of(slope, form.denominator)),
-        _term_of(ring, Quotient.of(rest, form.denominator)),
-    )
+    if form.denominator.degrees()[0]:
+        return []
+    found, rest = [], form.numerator
+    while not rest.is_zero():
+        lowest = Quotient.of(rest.subs({0: 0}), form.denominator)
+        found.append(ring.term(lowest.numerator) / ring.term(lowest.denominator))
+        rest = rest.derivative(0) / len(found)
+    return found
 
 
-def _term_of(ring: Ring, form: Quotient) -> Real:
-    return ring.term(form.numerator) / ring.term(form.denominator)
+def signed_parts(value: Real) -> tuple[Real, Real]:
+    """The summands with positive coefficients, and those with negative ones, negated."""
+    if not isinstance(value, Add):
+        return value, ZERO
+    parts: list[tuple[Real, fmpq]] = [(ONE, value.constant), *value.terms]
+    positive = arithmetic.linear(part for part in parts if part[1] > 0)
+    return positive, positive - value

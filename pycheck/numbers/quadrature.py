@@ -1,0 +1,100 @@
+"""Balls around definite integrals, by Arb's rigorous Gauss-Legendre integration.
+
+Arb evaluates the integrand on complex balls. With `analytic` set, the result must be
+indeterminate unless the integrand extends to a holomorphic function on the ball.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from math import prod
+
+from flint import acb, arb, ctx, fmpq
+
+from pycheck.numbers.terms import (
+    Abs,
+    Add,
+    Compare,
+    Exp,
+    Floor,
+    If,
+    Integral,
+    Log,
+    Max,
+    Mul,
+    Power,
+    Real,
+    Term,
+    Var,
+)
+
+_MAX_BITS = 256
+_MAX_EVALUATIONS = 10_000
+_UNKNOWN = acb(arb("nan"), arb("nan"))
+
+
+def enclose_integral(integral: Integral, ball: Callable[[Real], arb]) -> arb:
+    """`ball` encloses the terms that do not depend on the variable of integration."""
+    variable, body = integral.function.variable, integral.function.body
+    assert isinstance(body, Real)
+    low, high = ball(integral.low), ball(integral.high)
+    if not (low.is_finite() and high.is_finite()):
+        return _UNKNOWN.real
+    if ctx.prec > _MAX_BITS and integral.best_ball and integral.best_ball[0] >= _MAX_BITS:
+        return integral.best_ball[1]
+    with ctx.workprec(min(ctx.prec, _MAX_BITS)):
+        return acb.integral(
+            lambda point, analytic: _Integrand(variable, point, analytic, ball).at(body),
+            low,
+            high,
+            eval_limit=_MAX_EVALUATIONS,
+        ).real
+
+
+class _Integrand:
+    def __init__(
+        self, variable: Var, point: acb, analytic: bool, ball: Callable[[Real], arb]
+    ) -> None:
+        self._variable, self._analytic, self._ball = variable, analytic, ball
+        self._values: dict[Term, acb] = {variable: point}
+
+    def at(self, value: Real) -> acb:
+        if isinstance(value, fmpq) or self._variable not in value.free:
+            return acb(self._ball(value))
+        if value not in self._values:
+            self._values[value] = self._compute(value)
+        return self._values[value]
+
+    def _compute(self, term: Term) -> acb:
+        at, analytic = self.at, self._analytic
+        match term:
+            case Add(constant, terms):
+                return sum((at(part) * acb(c) for part, c in terms), acb(constant))
+            case Mul(factors):
+                return prod((at(base) ** n for base, n in factors), start=acb(1))
+            case Exp(argument):
+                return at(argument).exp()
+            case Log(argument):
+                return at(argument).log(analytic=analytic)
+            case Power(base, exponent):
+                return self._power(at(base), at(exponent))
+            case Abs(argument):
+                return at(argument).real_abs(analytic=analytic)
+            case Floor(argument):
+                return at(argument).real_floor(analytic=analytic)
+            case Max(arguments):
+                return reduce(lambda a, b: a.real_max(b, analytic=analytic), map(at, arguments))
+            case If(Compare() as test, then, otherwise):
+                slack = (at(test.right) - at(test.left)).real
+                if slack > 0:
+                    return at(otherwise if test.relation == "==" else then)
+                if slack < 0:
+                    return at(then if test.relation == "!=" else otherwise)
+                return _UNKNOWN if analytic else at(then).union(at(otherwise))
+        return _UNKNOWN
+
+    def _power(self, base: acb, exponent: acb) -> acb:
+        if not self._analytic and base.is_finite() and base.contains(0) and exponent.real > 0:
+            # Only real points matter here, and Arb's power is indeterminate near 0.
+            reach = (base.abs_upper() + arb(2) ** -ctx.prec) ** exponent.real
+            return acb(reach.union(-reach))
+        return base.pow(exponent, analytic=self._analytic)
