@@ -11,28 +11,28 @@ from numpy.random import Generator
 
 from pycheck.search.floats import Floats
 
-Score = Callable[[Floats], Floats]
-"""Takes an array of islands, members and coordinates. NaN counts as the worst score."""
 
-Variation = Callable[[Generator, Floats], Floats]
-"""Makes a child of each member. The members of an island come best first."""
+class Islands:
+    """`members` has an axis each for islands, their members, best first, and coordinates."""
 
+    def __init__(self, members: Floats, score: Callable[[Floats], Floats]) -> None:
+        """`score` takes rows."""
+        self._score, self._size = score, members.shape[1]
+        self.members, self._scores = members[:, :0], np.empty((len(members), 0))
+        self.admit(members)
 
-def evolve(
-    random: Generator, islands: Floats, score: Score, vary: Variation, generations: int
-) -> tuple[Floats, Floats]:
-    """The islands after so many generations, best member first, with their scores."""
-    size = islands.shape[1]
-    scores = score(islands)
-    for _ in range(generations):
-        children = vary(random, islands)
-        # Children come first, so that they win ties and the population drifts across plateaus.
-        pool = np.concatenate([children, islands], axis=1)
-        merits = np.concatenate([score(children), scores], axis=1)
-        order = np.argsort(-merits, axis=1, kind="stable")[:, :size]
-        islands = np.take_along_axis(pool, order[..., None], axis=1)
-        scores = np.take_along_axis(merits, order, axis=1)
-    return islands, np.nan_to_num(scores, nan=-np.inf)
+    def admit(self, children: Floats) -> None:
+        """Children win ties, so that a population drifts across a plateau."""
+        scores = self._score(children.reshape(-1, children.shape[-1])).reshape(children.shape[:2])
+        pool = np.concatenate([children, self.members], axis=1)
+        merits = np.concatenate([scores, self._scores], axis=1)
+        order = np.argsort(-merits, axis=1, kind="stable")[:, : self._size]
+        kept = np.arange(len(pool))[:, None], order
+        self.members, self._scores = pool[kept], merits[kept]
+
+    @property
+    def best(self) -> Floats:
+        return np.asarray(self.members[self._scores[:, 0].argmax(), 0])
 
 
 def offspring(random: Generator, islands: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Terms and formulas in floating point, at many points at once. These numbers only guide."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -9,6 +9,7 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from pycheck.numbers.enclosure import FLOAT_BITS, enclose
+from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.terms import (
     Abs,
     Add,
@@ -39,7 +40,7 @@ Floats = NDArray[np.float64]
 LONGEST_SUM = 128
 _MOST_CELLS = 2_000_000
 _TINY = 1e-300
-_ROUNDING = 1e-14
+_ROUNDING = 2e-15
 _QUADRATURE_NODES = 24
 _INNER_INTEGERS = np.arange(-4.0, 28.0)
 _INNER_REALS = np.concatenate([np.arange(-8, 17) / 8, [-100, -3, 0.01, 0.99, 3, 10, 100]])
@@ -54,21 +55,42 @@ _ELEMENTARY: dict[type, Callable[[Any], Any]] = {
 def to_float(value: Real) -> float:
     """A closed number, infinite where it is too large."""
     if isinstance(value, fmpq) and value.height_bits() < 1000:
-        return int(value.p) / int(value.q)
+        return float(value)
     return float(enclose(value, FLOAT_BITS).mid())
+
+
+class Probe(Var):
+    """A number that only a simulator can compute."""
+
+    def __init__(self, name: str, compute: Callable[["Batch"], Floats]) -> None:
+        super().__init__(name)
+        self.compute = compute
 
 
 class Batch:
     """An array of values for each variable. What has no value, or is out of reach, is NaN."""
 
-    def __init__(self, values: Mapping[Var, Floats], shape: tuple[int, ...]) -> None:
+    def __init__(
+        self, values: Mapping[Var, Floats], shape: tuple[int, ...], outer: "Batch | None" = None
+    ) -> None:
+        """`outer` has the values of all terms in which these variables do not occur."""
         self.shape = shape
-        self._variables = values
+        self.shared: dict[object, Any] = {}
+        """What probes have worked out for one another."""
+        self._variables, self._outer = values, outer
         self._known: dict[Term, Any] = dict(values.items())
+        self._sensitivities: dict[Term, Any] = {}
 
     def value(self, term: Real) -> Floats:
         with np.errstate(all="ignore"):
             return np.broadcast_to(self._value(term), self.shape)
+
+    def values(self, terms: Collection[Real]) -> Floats:
+        stacked = np.empty((len(terms), *self.shape))
+        with np.errstate(all="ignore"):
+            for index, term in enumerate(terms):
+                stacked[index] = self._value(term)
+        return stacked
 
     def margin(self, formula: Formula, relative: bool = True) -> Floats:
         """How far a formula is from changing its truth: at least 0 where it holds.
@@ -81,6 +103,8 @@ class Batch:
     def _value(self, term: Real) -> Any:
         if isinstance(term, fmpq):
             return np.float64(to_float(term))
+        if self._outer and term.free.isdisjoint(self._variables):
+            return self._outer._value(term)
         if term not in self._known:
             self._known[term] = self._computed(term) if term.free else np.float64(to_float(term))
         return self._known[term]
@@ -100,6 +124,8 @@ class Batch:
                 return reduce(np.maximum, map(value, arguments))
             case If(condition, then, otherwise):
                 return np.where(self._margin(condition, True) >= 0, value(then), value(otherwise))
+            case Probe():
+                return term.compute(self)
             case Sum() | Product():
                 return self._accumulated(term)
             case Integral(function, low, high):
@@ -127,13 +153,13 @@ class Batch:
         shape = (len(arguments), *self.shape)
         if np.prod(shape) > _MOST_CELLS:
             return np.full(arguments.shape, np.nan)
-        inner, body = Batch({**self._variables, function.variable: arguments}, shape), function.body
+        inner, body = Batch({function.variable: arguments}, shape, self), function.body
         return inner.value(body) if isinstance(body, Real) else inner.margin(body, relative)
 
     def _margin(self, formula: Formula, relative: bool) -> Any:
         match formula:
-            case Compare():
-                return self._compared(formula, relative)
+            case Compare(relation, left, right):
+                return self.compared(left, relation, right, relative)
             case And(parts):
                 return reduce(np.fmin, (self._margin(part, relative) for part in parts))
             case Or(parts):
@@ -144,21 +170,44 @@ class Batch:
                 return (np.fmin if isinstance(formula, Forall) else np.fmax).reduce(margins)
         return 1.0 if formula else -1.0
 
-    def _compared(self, comparison: Compare, relative: bool) -> Any:
-        slack = self._value(comparison.right) - self._value(comparison.left)
-        size = self._size(comparison.left) + self._size(comparison.right)
-        slack = np.where(np.abs(slack) < _ROUNDING * size, 0, slack)
+    def compared(self, left: Real, relation: str, right: Real, relative: bool) -> Any:
+        """The margin of one comparison."""
+        if ">" in relation:
+            return self.compared(right, relation.replace(">", "<"), left, relative)
+        low, high = self._value(left), self._value(right)
+        noise = self._sensitivity(left) + self._sensitivity(right)
+        slack = np.where(np.abs(high - low) < _ROUNDING * noise, 0, high - low)
         if relative:
-            slack = slack / (size + _TINY)
-        if comparison.relation == "==":
+            # Against 0, every number would be as far away as any other.
+            scale = noise if ZERO in (left, right) else np.abs(low) + np.abs(high)
+            slack = slack / (scale + _TINY)
+        if relation == "==":
             return -np.abs(slack)
-        if comparison.relation == "!=":
+        if relation == "!=":
             slack = np.abs(slack)
-        return slack if comparison.relation == "<=" else np.where(slack == 0, -_ROUNDING, slack)
+        return slack if relation == "<=" else np.where(slack == 0, -_ROUNDING, slack)
 
-    def _size(self, term: Real) -> Any:
-        """The magnitude before cancellation."""
-        if not isinstance(term, Add):
+    def _sensitivity(self, term: Real) -> Any:
+        """About how many times the machine's epsilon the value may be off."""
+        if isinstance(term, fmpq) or not term.free:
             return np.abs(self._value(term))
-        parts = (np.abs(self._value(part) * self._value(c)) for part, c in term.terms)
-        return sum(parts, np.abs(self._value(term.constant)))
+        if term not in self._sensitivities:
+            value, spread = self._value(term), self._sensitivity
+            match term:
+                case Add(_, terms):
+                    inherited = sum(spread(part) * spread(c) for part, c in terms)
+                case Mul(factors):
+                    inherited = np.abs(value) * sum(self._relative(base) for base, _ in factors)
+                case Power(base, _):
+                    inherited = np.abs(value) * self._relative(base)
+                case Exp(argument):
+                    inherited = value * spread(argument)
+                case Log(argument):
+                    inherited = self._relative(argument)
+                case _:
+                    inherited = 0
+            self._sensitivities[term] = np.fmax(np.abs(value), inherited)
+        return self._sensitivities[term]
+
+    def _relative(self, term: Real) -> Any:
+        return self._sensitivity(term) / (np.abs(self._value(term)) + _TINY)

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
-from pycheck.checker.values import Value
 from pycheck.numbers.arithmetic import NoValue
 from pycheck.numbers.binding import substitute
 from pycheck.numbers.budget import OutOfBudget
@@ -30,26 +30,19 @@ class Region:
         A `daring` region also comes very close to those edges, and goes far beyond them.
         """
         self.sketch, self.unknowns, self._menus = sketch, sketch.unknowns, menus
+        self.hypotheses = list(filter(sketch.is_numeric, sketch.hypotheses))
         self._steps = np.array([1 / 2, 1, 1, 2, *[1e-9, 1e-3, 1 / 10, 1 / 4, 10, 1000] * daring])
-        read = (*sketch.hypotheses, sketch.definedness, sketch.goal)
-        self._edges = {
-            unknown: sketch.edges(unknown, *read)[:_MOST_EDGES] for unknown in self.unknowns
-        }
+        self._edges = {unknown: sketch.edges(unknown)[:_MOST_EDGES] for unknown in self.unknowns}
 
-    def batch(self, rows: Floats) -> Batch:
-        """The last axis of `rows` runs over the unknowns."""
-        values = dict(zip(self.unknowns, np.moveaxis(rows, -1, 0), strict=True))
+    def batch(self, rows: Floats, others: Iterable[Var] = ()) -> Batch:
+        """The last axis of `rows` runs over the unknowns, and then over the other variables."""
+        values = dict(zip([*self.unknowns, *others], np.moveaxis(rows, -1, 0), strict=True))
         free = Batch(values, rows.shape[:-1])
         values |= {variable: free.value(term) for variable, term in self.sketch.solved.items()}
         return Batch(values, free.shape)
 
-    def shortfall(self, batch: Batch, hypotheses: Iterable[Formula] | None = None) -> Floats:
-        """0 where the hypotheses are met, and more the further they are from it."""
-        total = np.zeros(batch.shape)
-        for given in self.sketch.hypotheses if hypotheses is None else hypotheses:
-            margin = batch.margin(given)
-            total += np.where(margin >= 0, 0, 1 - np.nan_to_num(margin, nan=-1))
-        return total
+    def unmet(self, rows: Floats) -> NDArray[np.bool_]:
+        return shortfall(self.batch(rows), self.hypotheses) > 0
 
     def draw(self, random: Generator, count: int) -> Floats:
         """Rows that mostly meet the hypotheses: each unknown in turn takes a value that fits."""
@@ -58,12 +51,12 @@ class Region:
             rows[:, column] = random.choice(self._menus[unknown], count)
         for column in range(len(self.unknowns)):
             known = set(self.unknowns[: column + 1])
-            readable = [given for given in self.sketch.hypotheses if set(variables(given)) <= known]
+            readable = [given for given in self.hypotheses if set(variables(given)) <= known]
             rows = self._refitted(random, rows, column, readable)
         for _ in range(_REPAIRS):
-            unmet = self.shortfall(self.batch(rows)) > 0
+            unmet = self.unmet(rows)
             for column in random.permutation(len(self.unknowns)) if unmet.any() else ():
-                rows[unmet] = self._refitted(random, rows[unmet], column, self.sketch.hypotheses)
+                rows[unmet] = self._refitted(random, rows[unmet], column, self.hypotheses)
         return rows
 
     def _refitted(
@@ -73,7 +66,7 @@ class Region:
         trials = np.repeat(rows[None], len(options), axis=0)
         trials[..., column] = np.where(np.isfinite(options), options, rows[:, column])
         # Noise breaks the ties, and lets a row leave a corner where no one change helps.
-        cost = self.shortfall(self.batch(trials), hypotheses) + random.random(options.shape) / 2
+        cost = shortfall(self.batch(trials), hypotheses) + random.random(options.shape) / 2
         cost[_TRIES:] += random.random(len(rows)) / 3
         return np.asarray(trials[cost.argmin(axis=0), np.arange(len(rows))])
 
@@ -99,8 +92,8 @@ class Region:
                     options += [*beside, edges, edges - step, edges + step, between]
         return np.concatenate(options)
 
-    def exact(self, row: Floats, tolerance: float = FLOAT_NOISE) -> dict[str, Value] | None:
-        """The point that a row stands for. On an irrational edge, a value is a closed term."""
+    def exact(self, row: Floats, tolerance: float = FLOAT_NOISE) -> dict[str, Real] | None:
+        """The numbers that a row stands for. On an irrational edge, a value is a closed term."""
         values: dict[Var, Real] = {
             unknown: near(number, FLOAT_NOISE if unknown.integer else tolerance)
             for unknown, number in zip(self.unknowns, row.tolist(), strict=True)
@@ -137,3 +130,12 @@ class Region:
                 if np.isclose(to_float(closed), to_float(values[unknown]), rtol=1e-9, atol=0):
                     return closed
         return None
+
+
+def shortfall(batch: Batch, hypotheses: Iterable[Formula]) -> Floats:
+    """0 where the hypotheses are met, and more the further they are from it."""
+    total = np.zeros(batch.shape)
+    for given in hypotheses:
+        margin = batch.margin(given)
+        total += np.where(margin >= 0, 0, 1 - np.fmax(margin, -1))
+    return total

@@ -1,56 +1,124 @@
-"""Random models and policies with small fractions as entries."""
+"""Models and policies as arrays, of floats or of exact numbers.
+
+A table has an axis each for layers, states and actions. A policy's holds its probabilities. A
+model's has a fourth axis: the reward, and then the probability of each next state.
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 from flint import fmpq
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from pycheck.checker.builtins.models import Models
-from pycheck.mdp.model import Layer, Model, Row
-from pycheck.mdp.policies import Explicit
+from pycheck.checker.builtins.policies import Policies
+from pycheck.mdp.model import Layer, Model
+from pycheck.mdp.policies import Explicit, Policy
+from pycheck.numbers.rationals import ONE, ZERO
+from pycheck.search.floats import Floats
+from pycheck.search.fractions import near
 
-Sizes = tuple[int | None, int, int]
-"""The horizon, if there is one, and the numbers of states and actions."""
+Table = NDArray[Any]
+Sizes = tuple[int, ...]
+"""The numbers of layers, states and actions. A stationary model has one layer."""
 
-_SIZES_TRIED = 6
-
-
-def draw_sizes(random: Generator, domain: Models) -> Sizes:
-    def draw(allowed: Sequence[int]) -> int:
-        return allowed[int(random.integers(min(len(allowed), _SIZES_TRIED)))]
-
-    horizon = None if domain.horizons is None else draw(domain.horizons)
-    return horizon, draw(domain.states), draw(domain.actions)
-
-
-def draw_model(random: Generator, sizes: Sizes) -> Model:
-    """Coarse entries make ties, certain moves and extreme rewards common."""
-    horizon, states, actions = sizes
-    grain = int(random.choice([1, 2, 4, 12, 60]))
-
-    def row() -> Row:
-        moves = enumerate(_distribution(random, states, grain))
-        return fmpq(int(random.integers(grain + 1)), grain), moves
-
-    layers = [
-        Layer.from_rows(states, actions, [row() for _ in range(states * actions)])
-        for _ in range(horizon or 1)
-    ]
-    return Model(layers, horizon)
+AXES = LAYERS, STATES, ACTIONS = range(3)
+_SIZES_DRAWN = 8
+_GRAINS = [1, 1, 2, 4, 12, 60]
 
 
-def draw_policy(random: Generator, model: Model) -> Explicit:
-    grain = int(random.choice([1, 2, 12, 60]))
+def model_table(model: Model, layers: int | None) -> Table:
+    steps = [model.layer(h).tables() for h in range(1, (layers or 1) + 1)]
+    rewards, moves = (np.array(part, object) for part in zip(*steps, strict=True))
+    return np.concatenate([rewards[..., None], moves], axis=-1)
 
-    def choice(actions: list[int]) -> dict[int, fmpq]:
-        return dict(zip(actions, _distribution(random, len(actions), grain), strict=True))
 
-    layers = [model.layer(h) for h in range(1, (model.horizon or 0) + 1)]
-    return Explicit(
-        model, [[choice(layer.available(s)) for s in range(model.states)] for layer in layers]
+def policy_table(policy: Policy) -> Table:
+    states, actions = range(policy.model.states), range(policy.model.actions)
+    choices = [[policy.choice(h, s) for s in states] for h in range(1, policy.horizon + 1)]
+    return np.array(
+        [[[row.get(a, ZERO) for a in actions] for row in rows] for rows in choices], object
     )
 
 
-def _distribution(random: Generator, outcomes: int, grain: int) -> list[fmpq]:
-    counts = random.multinomial(grain, random.dirichlet([1 / 2] * outcomes))
-    return [fmpq(count, grain) for count in counts.tolist()]
+def member(domain: Models | Policies, table: Table) -> Model | Policy:
+    """The model or policy with these exact entries."""
+    if isinstance(domain, Policies):
+        rows = [[{a: p for a, p in enumerate(row) if p != 0} for row in rows] for rows in table]
+        return Explicit(domain.model, rows)
+    count, states, actions, width = table.shape
+    layers = [
+        Layer.from_rows(states, actions, [(row[0], enumerate(row[1:])) for row in rows])
+        for rows in table.reshape(count, -1, width).tolist()
+    ]
+    return Model(layers, None if domain.horizons is None else count)
+
+
+def allowed_sizes(domain: Models | Policies) -> list[Sequence[int]]:
+    if isinstance(domain, Models):
+        return [domain.horizons or [1], domain.states, domain.actions]
+    return [[domain.model.horizon or 1], [domain.model.states], [domain.model.actions]]
+
+
+def draw_sizes(random: Generator, domain: Models | Policies) -> Sizes:
+    return tuple(int(random.choice(sizes[:_SIZES_DRAWN])) for sizes in allowed_sizes(domain))
+
+
+def draw(random: Generator, domain: Models | Policies, sizes: Sizes) -> Floats:
+    """Coarse entries make ties, certain moves and extreme rewards common."""
+    grain = int(random.choice(_GRAINS))
+    if isinstance(domain, Policies):
+        layers = [domain.model.layer(h) for h in range(1, sizes[LAYERS] + 1)]
+        lacking = np.reshape([layer.reward < 0 for layer in layers], sizes)
+        return _rounded(random, np.where(lacking, 0, random.gamma(1 / 2, size=sizes)), grain)
+    moves = _rounded(random, random.gamma(1 / 2, size=(*sizes, sizes[STATES])), grain)
+    table = np.concatenate([random.integers(grain + 1, size=(*sizes, 1)) / grain, moves], axis=-1)
+    # Hard instances often repeat one layer.
+    return table[[0] * len(table)] if random.random() < 1 / 5 else table
+
+
+def _rounded(random: Generator, weights: Floats, grain: int) -> Floats:
+    return random.multinomial(grain, weights / weights.sum(axis=-1, keepdims=True)) / grain
+
+
+def distributions(table: Table, is_model: bool) -> Table:
+    """The part of a table, or of a stack of tables, whose last axis sums to 1."""
+    return table[..., 1:] if is_model else table
+
+
+def normalized(table: Floats, is_model: bool) -> Floats:
+    table = np.clip(np.nan_to_num(table), 0, 1)
+    rows = distributions(table, is_model)
+    rows[..., 0] += rows.sum(axis=-1) == 0
+    rows /= rows.sum(axis=-1, keepdims=True)
+    return table
+
+
+def selected(table: Floats, axis: int, kept: Sequence[int]) -> Floats:
+    """The table with some layers, states or actions left out or repeated."""
+    table, is_model = np.take(table, kept, axis), table.ndim == 4
+    if is_model and axis == STATES:
+        table = np.take(table, [0, *(state + 1 for state in kept)], axis=-1)
+    return normalized(table, is_model)
+
+
+def resized(table: Floats, domain: Models | Policies) -> Floats:
+    """The table at the nearest sizes that the domain allows."""
+    for axis, allowed in enumerate(allowed_sizes(domain)):
+        if (size := table.shape[axis]) not in allowed:
+            wanted = min(allowed[:10_000], key=lambda option: abs(option - size))
+            table = selected(table, axis, [index % size for index in range(wanted)])
+    return table
+
+
+def exact(table: Floats, tolerance: float) -> Table:
+    """Simple fractions. In each distribution, the largest entry takes up the difference."""
+    distinct, places = np.unique(np.where(table < tolerance, 0, table), return_inverse=True)
+    fractions: list[fmpq] = [min(near(entry, tolerance), ONE) for entry in distinct.tolist()]
+    result = np.array(fractions, object)[places].reshape(table.shape)
+    rows = distributions(result, table.ndim == 4)
+    for index in np.ndindex(rows.shape[:-1]):
+        rows[index][rows[index].argmax()] += ONE - rows[index].sum()
+    return result

@@ -1,0 +1,144 @@
+"""Climbs from many starts, in rounds. Each round builds on the best of those before.
+
+A climb depends on nothing but its own description, so the results are the same wherever and in
+whatever order the climbs of a round are run.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+
+import numpy as np
+from numpy.random import Generator, default_rng
+
+from pycheck.checker.problem import Point, Problem
+from pycheck.search import specimens, tables
+from pycheck.search.evolution import Islands
+from pycheck.search.landscape import OUTSIDE, Aim, Landscape
+from pycheck.search.menus import LONGEST_COSTLY_RANGE, model_sizes
+from pycheck.search.specimens import Specimen
+
+TOLERANCES = (1e-2, 1e-4, 1e-7, 1e-14)
+_ISLANDS, _MEMBERS = 6, 16
+_EXACT_MEMBERS = 8
+_MOST_GENERATIONS = 100
+_KEPT = 4
+
+
+@dataclass(frozen=True)
+class Summit:
+    specimen: Specimen
+    score: float
+
+    def points(self, problem: Problem, tolerances: Iterable[float] = TOLERANCES) -> Iterator[Point]:
+        """Exact points that close in on the summit."""
+        landscape = Landscape(problem, self.specimen, default_rng(0))
+        for tolerance in tolerances:
+            if (specimen := landscape.exact(landscape.origin, tolerance)) is not None:
+                yield specimens.point_of(problem, specimen)
+
+
+@dataclass(frozen=True)
+class Climb:
+    start: Specimen
+    aim: Aim
+    seed: int
+    work: float
+    """In the landscape's units."""
+
+    def run(self, problem: Problem) -> Summit:
+        landscape = Landscape(problem, self.start, default_rng(self.seed))
+        if landscape.is_empty:
+            return Summit(self.start, -np.inf)
+        best = self._best_row(landscape) if landscape.origin.size else landscape.origin
+        # Summits are compared with one another, so a counterexample's score is always relative.
+        aim = replace(self.aim, relative=self.aim.shuns_ties)
+        return Summit(landscape.specimen(best), float(landscape.score(aim, best[None])[0]))
+
+    def _best_row(self, landscape: Landscape) -> np.ndarray:
+        shape = (_ISLANDS, _MEMBERS) if landscape.is_batched else (1, _EXACT_MEMBERS)
+        rows = landscape.draw(shape[0] * shape[1]).reshape(*shape, -1)
+        # Some islands start afresh, lest the start's own hill be all that is ever seen.
+        rows[: -(-2 * shape[0] // 3), 0] = landscape.origin
+        islands = Islands(rows, lambda flat: landscape.score(self.aim, flat))
+        for generation in range(_MOST_GENERATIONS):
+            if generation and landscape.work > self.work:
+                break
+            islands.admit(landscape.vary(islands.members))
+        return islands.best
+
+
+Runner = Callable[[Sequence[Climb]], Iterable[Summit]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    climbs: int
+    """In a round."""
+    work: float
+    """For a climb."""
+    rounds: int
+    patience: int
+    """How many rounds in a row may bring no gain."""
+
+
+def expedition(
+    problem: Problem,
+    starts: Sequence[Point],
+    aims: Sequence[Aim],
+    plan: Plan,
+    random: Generator,
+    run: Runner | None = None,
+) -> Iterator[list[Summit]]:
+    """After each round, the best summits so far that meet the hypotheses, the highest first."""
+    starts = [point for point in starts if len(point) == len(problem.binders)]
+    fresh, aim, sizes = cycle(starts), cycle(aims), model_sizes(problem)
+    best: list[Summit] = []
+    idle = 0
+
+    def start(turn: int) -> Specimen:
+        if not best or turn % 4 == 3:
+            return specimens.in_floats(specimens.specimen_of(problem, next(fresh)))
+        parent = best[0 if turn < 2 else int(random.integers(len(best)))].specimen
+        return parent if turn == 0 else _neighbour(random, parent, sizes)
+
+    for _ in range(plan.rounds if starts else 0):
+        climbs = [
+            Climb(start(turn), next(aim), int(random.integers(2**62)), plan.work)
+            for turn in range(plan.climbs)
+        ]
+        record = best[0].score if best else OUTSIDE
+        summits = run(climbs) if run else (climb.run(problem) for climb in climbs)
+        reached = [summit for summit in summits if summit.score > OUTSIDE]
+        best = sorted([*best, *reached], key=lambda summit: -summit.score)[:_KEPT]
+        yield best
+        idle = 0 if best and best[0].score - record > 1e-3 * abs(record) + 1e-9 else idle + 1
+        if idle >= plan.patience:
+            return
+
+
+def _neighbour(random: Generator, specimen: Specimen, sizes: set[str]) -> Specimen:
+    """One integer is changed, or a model gains or loses a layer, a state or an action."""
+    moves: list[tuple[str, int | None]] = [
+        (name, None) for name, entry in specimen.items() if isinstance(entry, int)
+    ]
+    moves += [
+        (name, axis)
+        for name, entry in specimen.items()
+        if np.ndim(entry) == 4
+        for axis in tables.AXES
+    ]
+    if not moves:
+        return specimen
+    name, axis = moves[random.integers(len(moves))]
+    entry = specimen[name]
+    if axis is None:
+        far = [] if name in sizes else [entry // 2, 1, 2 * entry, 8 * entry]
+        options = [entry - 1, entry + 1, *(n for n in far if abs(n) <= LONGEST_COSTLY_RANGE)]
+        return specimen | {name: options[random.integers(len(options))]}
+    kept = list(range(entry.shape[axis]))
+    if len(kept) > 1 and random.random() < 1 / 3:
+        del kept[random.integers(len(kept))]
+    else:
+        kept = sorted([*kept, int(random.integers(len(kept)))])
+    return specimen | {name: tables.selected(entry, axis, kept)}

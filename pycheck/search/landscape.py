@@ -1,0 +1,246 @@
+"""How close each point near a specimen comes to breaking a statement, as a function of floats.
+
+A row holds the unknown numbers, and then the entries of each table. Positions in sets and the
+tables' sizes stay as in the specimen, and so do the integers if evaluation needs their values.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+
+from pycheck.checker.builtins.models import Models
+from pycheck.checker.builtins.policies import Policies
+from pycheck.checker.context import Context
+from pycheck.checker.evaluator import Evaluator
+from pycheck.checker.evidence import asserted_comparisons
+from pycheck.checker.problem import Problem
+from pycheck.checker.values import Domain, Numbers, Value
+from pycheck.numbers import logic
+from pycheck.numbers.terms import Formula, Var, walk
+from pycheck.search import specimens, tables
+from pycheck.search.amplifier import tying_rewards
+from pycheck.search.evolution import offspring
+from pycheck.search.floats import LONGEST_SUM, Batch, Floats
+from pycheck.search.menus import daring_region
+from pycheck.search.region import shortfall
+from pycheck.search.sketch import UNREADABLE, sketch
+from pycheck.search.specimens import Specimen
+
+OUTSIDE = -1000.0
+"""Scores below this belong to points that miss the hypotheses."""
+
+_POINT_STEPS = 1_000_000
+_POINT_TOLERANCE = 1e-4
+_MOST_PARTS = 4
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What to maximize: by how much the goal, or one of its few conjuncts, is violated."""
+
+    part: int = 0
+    relative: bool = True
+    shuns_ties: bool = True
+    """Where the two sides are equal, as on trivial models, a search would settle for good."""
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Where a table lies in a row."""
+
+    domain: Models | Policies
+    shape: tuple[int, ...]
+    columns: slice
+
+    @property
+    def is_model(self) -> bool:
+        return isinstance(self.domain, Models)
+
+    def of(self, rows: Floats) -> Floats:
+        return rows[:, self.columns].reshape(-1, *self.shape)
+
+
+class Landscape:
+    def __init__(self, problem: Problem, specimen: Specimen, random: Generator) -> None:
+        self._problem, self._random = problem, random
+        for frees_integers in (True, False):
+            self._specimen: Specimen = {}
+            self._entries: list[Var] = []
+            self._sketch = sketch(problem, partial(self._choose, specimen, frees_integers))
+            if self._sketch.is_complete:
+                break
+        self._region = daring_region(problem, self._sketch, random)
+        self._numbers = len(self._region.unknowns)
+        self._blocks = self._laid_out()
+        self._nodes = sum(1 for _ in walk(self._sketch.goal, *self._sketch.hypotheses))
+        self.work = 0.0
+        """What the scores have cost so far, in units of about a microsecond."""
+
+    def _choose(self, specimen: Specimen, frees_integers: bool, name: str, domain: Domain) -> Value:
+        entry = self._specimen[name] = specimens.fitted(domain, specimen[name])
+        if isinstance(entry, np.ndarray):
+            unknowns = [Var(f"{name}[{index}]") for index in range(entry.size)]
+            self._entries += unknowns
+            return specimens.realized(domain, np.array(unknowns, object).reshape(entry.shape))
+        if isinstance(domain, Numbers) and (frees_integers or not domain.integer):
+            return Var(name, domain.integer)
+        return specimens.realized(domain, entry)
+
+    def _laid_out(self) -> dict[str, _Block]:
+        blocks, start = {}, self._numbers
+        for name, domain in self._sketch.domains.items():
+            if isinstance(domain, Models | Policies):
+                table = self._specimen[name]
+                blocks[name] = _Block(domain, table.shape, slice(start, start + table.size))
+                start += table.size
+        return blocks
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the fixed values already miss the hypotheses."""
+        return len(self._sketch.domains) < len(self._problem.binders)
+
+    @property
+    def is_batched(self) -> bool:
+        """If not, each score takes an exact evaluation."""
+        return self._sketch.is_complete
+
+    @property
+    def origin(self) -> Floats:
+        """The specimen's own row."""
+        numbers = [float(self._specimen[unknown.name]) for unknown in self._region.unknowns]
+        return np.concatenate([numbers, *(self._specimen[name].ravel() for name in self._blocks)])
+
+    def draw(self, count: int) -> Floats:
+        parts = [self._region.draw(self._random, count)]
+        for block in self._blocks.values():
+            drawn = [tables.draw(self._random, block.domain, block.shape[:3]) for _ in range(count)]
+            parts.append(np.reshape(drawn, (count, -1)))
+        return np.concatenate(parts, axis=1)
+
+    def specimen(self, row: Floats) -> Specimen:
+        batch = self._region.batch(row[: self._numbers])
+        numbers = {number: float(batch.value(number)) for number in self._sketch.numbers}
+        return {
+            **self._specimen,
+            **{n.name: round(np.nan_to_num(v)) if n.integer else v for n, v in numbers.items()},
+            **{name: block.of(row[None])[0] for name, block in self._blocks.items()},
+        }
+
+    def exact(self, row: Floats, tolerance: float) -> Specimen | None:
+        """Fractions within the tolerance, and closed terms where equations ask for them."""
+        numbers = self._region.exact(row[: self._numbers], tolerance)
+        if numbers is None:
+            return None
+        rest = {name: entry for name, entry in self.specimen(row).items() if name not in numbers}
+        whole = [number.name for number in self._sketch.numbers if number.integer]
+        integers = {name: specimens.as_integer(numbers[name]) for name in whole}
+        return specimens.in_fractions(rest, tolerance) | numbers | integers
+
+    def score(self, aim: Aim, rows: Floats) -> Floats:
+        """Positive where the aim's part of the goal seems false."""
+        if self.is_batched:
+            batch = self._batch(rows)
+            margin = batch.margin(_part(self._sketch.goal, aim), aim.relative)
+            missing = shortfall(batch, self._sketch.hypotheses)
+        else:
+            missing = shortfall(
+                self._region.batch(rows[:, : self._numbers]), self._region.hypotheses
+            )
+            margins = [
+                np.nan if out else self._margin_at(aim, row)
+                for row, out in zip(rows, missing, strict=True)
+            ]
+            margin = np.array(margins)
+        margin = np.where(aim.shuns_ties & (margin == 0), 1, margin)
+        violation = np.where(np.isfinite(margin), np.arcsinh(-margin), OUTSIDE - 1)
+        return np.where(missing > 0, OUTSIDE - missing, violation)
+
+    def _batch(self, rows: Floats) -> Batch:
+        simulated = sum(run.work for run in self._sketch.runs)
+        self.work += 300 + (6 + len(rows) / 50) * self._nodes + len(rows) * simulated / 30
+        self.work += len(rows) * len(self._entries) / 15
+        return self._region.batch(rows, self._entries)
+
+    def _margin_at(self, aim: Aim, row: Floats) -> float:
+        self.work += 500 + 30 * len(row)
+        specimen = self.exact(row, _POINT_TOLERANCE)
+        if specimen is None:
+            return np.nan
+        context = Context(self._problem.budget("evaluation", _POINT_STEPS))
+        try:
+            case = self._problem.at(specimens.point_of(self._problem, specimen), _POINT_STEPS)
+            if case.is_over or case.is_symbolic:
+                return np.nan
+            names = self._problem.names(case.point)
+            sides = list(asserted_comparisons(Evaluator(context), self._problem.body, names))
+        except UNREADABLE:
+            self.work += _POINT_STEPS
+            return np.nan
+        self.work += 10 * context.budget.spent
+        closed = Batch({}, ())
+        return min((closed.compared(*each, aim.relative) for each in sides), default=np.nan)
+
+    def vary(self, islands: Floats) -> Floats:
+        rows = offspring(self._random, islands).reshape(-1, islands.shape[-1])
+        whole = [unknown.integer for unknown in self._region.unknowns]
+        costly = self._sketch.is_costly
+        largest = np.where(whole, LONGEST_SUM if costly else 1e15, 1e7 if costly else 1e100)
+        numbers = np.clip(np.nan_to_num(rows[:, : self._numbers]), -largest, largest)
+        rows[:, : self._numbers] = np.where(whole, np.round(numbers), numbers)
+        for block in self._blocks.values():
+            varied = tables.normalized(
+                _jumped(self._random, block.of(rows), block.is_model), block.is_model
+            )
+            rows[:, block.columns] = varied.reshape(len(rows), -1)
+        return self.amplified(rows, 1 / 2).reshape(islands.shape)
+
+    def amplified(self, rows: Floats, share: float) -> Floats:
+        """Some of the rows get the rewards that make one layer of NPG tie."""
+        random = self._random
+        runs = [
+            (run, block)
+            for run in self._sketch.runs
+            for name, block in self._blocks.items()
+            if run.model is self._sketch.point[name]
+        ]
+        chosen = np.flatnonzero(random.random(len(rows)) < share)
+        if not runs or not len(chosen):
+            return rows
+        run, block = runs[random.integers(len(runs))]
+        layer = 0 if random.random() < 2 / 3 else int(random.integers(block.shape[0]))
+        T = len(run.steps) if random.random() < 1 / 2 else int(random.choice(list(run.iterates)))
+        stack = block.of(rows[chosen])
+        stack[:, layer, :, :, 0] = tying_rewards(
+            random, run.simulated(self._batch(rows[chosen])), layer, T
+        )
+        rows[chosen, block.columns] = tables.normalized(stack, True).reshape(len(chosen), -1)
+        return rows
+
+
+def _part(goal: Formula, aim: Aim) -> Formula:
+    parts = logic.conjuncts(goal)
+    return parts[aim.part % len(parts)] if 0 < len(parts) <= _MOST_PARTS else goal
+
+
+def _jumped(random: Generator, stack: Floats, is_model: bool) -> Floats:
+    """Moves that small steps do not make: to a corner, or to a copy of a neighbour."""
+    count, layers, states, actions = stack.shape[:4]
+    kind = random.integers(8, size=count)
+    h, s, a = random.integers([layers, states, actions], size=(count, 3)).T
+    rows, each = tables.distributions(stack, is_model), np.arange(count)
+    corners = np.eye(rows.shape[-1])[random.integers(rows.shape[-1], size=count)]
+    at = kind == 0
+    rows[(each[at], h[at], s[at], a[at])[: rows.ndim - 1]] = corners[at]
+    at = kind == 1
+    stack[each[at], h[at], s[at]] = stack[
+        each[at], (h[at] + random.choice([-1, 1])) % layers, s[at]
+    ]
+    if is_model:
+        at = kind == 2
+        stack[each[at], h[at], s[at], a[at], 0] = random.integers(2, size=at.sum())
+        at = kind == 3
+        stack[each[at], h[at], s[at], a[at]] = stack[each[at], h[at], s[at], a[at] - 1]
+    return stack
