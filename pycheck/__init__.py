@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from pycheck.checker.verdicts import Verdict as Verdict
     from pycheck.errors import InputError as InputError
     from pycheck.evaluation import evaluate as evaluate
+    from pycheck.maximization import maximize as maximize
+    from pycheck.report.page import write_report as write_report
     from pycheck.verification import Settings as Settings
     from pycheck.verification import verify as verify
     from pycheck.verification import verify_text as verify_text
@@ -23,8 +25,10 @@ _HOMES = {
     "Settings": "verification",
     "Verdict": "checker.verdicts",
     "evaluate": "evaluation",
+    "maximize": "maximization",
     "verify": "verification",
     "verify_text": "verification",
+    "write_report": "report.page",
 }
 
 

@@ -13,6 +13,8 @@ from pycheck.workers import prepare_process
 COMMANDS = {
     "verify": "check certificate files or folders",
     "eval": "print a value: exactly if it is rational, else as certified digits",
+    "search": "maximize an expression over MDPs and parameters, and certify the best case",
+    "report": "write one self-contained HTML page of results",
     "init": "start a folder with a certificate and a CI workflow",
     "setup": "find or install the pinned Lean, and print the folder that holds `lake`",
     "export": "print Lean's marked theorems as certificates in certificates/exported",

@@ -1,44 +1,72 @@
 """`pycheck verify`."""
 
 import json
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from pycheck.checker.verdicts import Result, exit_status
+from pycheck.checker.verdicts import exit_status
 from pycheck.commands import options
-from pycheck.report.records import record
-from pycheck.report.terminal import result_lines, summary
+from pycheck.files import write_atomically
+from pycheck.report.records import annotations, junit, record
+from pycheck.report.terminal import print_table
 from pycheck.verification import decide_all, load_certificates, statements_of
 
 EXAMPLE = "pycheck verify certificates/npg --explain"
 
 
+def output_file(text: str) -> Path:
+    """An argparse `type`. With its file left out, an option would take a certificate for it."""
+    if Path(text).suffix.lower() == ".cert":
+        raise ArgumentTypeError(f"{text} is a certificate, and would be overwritten")
+    return Path(text)
+
+
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file or a folder")
-    parser.add_argument("--json", action="store_true", help="print the results as JSON")
-    parser.add_argument("--explain", action="store_true", help="print each derivation")
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a file or a folder")
+    add("--json", action="store_true", help="print the results as JSON")
+    add("--explain", action="store_true", help="print each derivation")
+    add(
+        "--save",
+        type=output_file,
+        metavar="FOLDER",
+        help="write each counterexample as a certificate",
+    )
+    add("--junit", type=output_file, metavar="FILE", help="write the results as JUnit XML")
+    add("--github", action="store_true", help="print GitHub annotations for what does not pass")
+    add("--latex", type=output_file, metavar="FILE", help="write a macro for each named number")
+    add(
+        "--digits",
+        type=options.positive(int),
+        default=6,
+        metavar="N",
+        help="significant digits in a macro (default: %(default)s)",
+    )
     options.add_settings(parser)
 
 
 def run(arguments: Namespace) -> int:
-    statements = statements_of(load_certificates(arguments.paths))
-    arriving = decide_all(statements, options.settings(arguments))
+    certificates, settings = load_certificates(arguments.paths), options.settings(arguments)
+    statements = statements_of(certificates)
+    arriving = decide_all(statements, settings)
     if arguments.json:
         results = list(arriving)
         print(json.dumps({"results": [record(result) for result in results]}, indent=2))
     else:
-        width = max(len(statement.assertion.name) for statement in statements)
-        results = _print_table(arriving, width, arguments.explain)
+        results = print_table(statements, arriving, arguments.explain)
+    remarks = sys.stderr if arguments.json else sys.stdout
+    if arguments.github:
+        remarks.writelines(annotations(results))
+    if arguments.junit:
+        write_atomically(arguments.junit, junit(results))
+    if arguments.save:
+        from pycheck.report.counterexamples import save_counterexamples
+
+        for path in save_counterexamples(statements, results, arguments.save):
+            print(f"saved {path}", file=remarks)
+    if arguments.latex:
+        from pycheck.report.latex import macros
+
+        write_atomically(arguments.latex, macros(certificates, arguments.digits, settings))
     return exit_status(results)
-
-
-def _print_table(arriving: Iterable[Result], name_width: int, explain: bool) -> list[Result]:
-    results: list[Result] = []
-    for result in arriving:
-        if not results or results[-1].file != result.file:
-            print(result.file)
-        print(*result_lines(result, name_width, explain), sep="\n", flush=True)
-        results.append(result)
-    print(summary(results))
-    return results

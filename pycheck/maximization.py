@@ -1,0 +1,190 @@
+"""Searches for the models and parameters at which an expression is largest, and certifies them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from decimal import ROUND_FLOOR, Decimal
+from fractions import Fraction
+from functools import partial
+from math import ceil, inf
+from pathlib import Path
+from threading import Lock
+
+from numpy.random import default_rng
+
+from pycheck.checker.builtins import NAMES
+from pycheck.checker.constants import constant
+from pycheck.checker.decide import POINT_STEPS
+from pycheck.checker.judge import Judge, Outcome
+from pycheck.checker.problem import Point, Problem
+from pycheck.checker.values import written
+from pycheck.checker.verdicts import Verdict
+from pycheck.errors import Source
+from pycheck.language import syntax
+from pycheck.language.certificate import Definition, Loader, Statement, with_values
+from pycheck.language.names import free_names
+from pycheck.language.parser import parse_expression
+from pycheck.numbers.budget import OutOfBudget
+from pycheck.search.counterexamples import COSTLY_POINTS, SAMPLING_STEPS
+from pycheck.search.expedition import Climb, Plan, Summit, expedition
+from pycheck.search.landscape import Aim
+from pycheck.search.sampling import Sampler
+from pycheck.search.saving import example_certificate
+from pycheck.search.shrinking import shrink
+from pycheck.supplied import supplied_values
+from pycheck.verification import DEFAULTS, PathLike, Settings
+from pycheck.workers import Stopped, run_jobs
+
+_PLAN = Plan(climbs=8, work=100_000, rounds=12, patience=3)
+_AIM = Aim(relative=False, shuns_ties=False)
+_DIGITS, _KEPT_DIGITS = 10, 4
+_ONE_CLIMB_AT_A_TIME = Lock()
+"""Terms and Arb's precision belong to the process, and an executor may run threads."""
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """The best case found. That it is attained is certified; that nothing is better is not."""
+
+    value: str
+    """Exact if it is rational, and otherwise certified digits."""
+    point: Mapping[str, str]
+    certificate: str
+    """Stands alone, and claims the value to four digits."""
+
+    def __float__(self) -> float:
+        return float(Fraction(self.value))
+
+
+class NothingFound(Exception):
+    """No point could be certified. The message says why."""
+
+
+def maximize(
+    expression: str,
+    over: str,
+    *,
+    minimize: bool = False,
+    imports: Iterable[PathLike] = (),
+    values: Mapping[str, object] | None = None,
+    settings: Settings = DEFAULTS,
+    executor: Executor | None = None,
+) -> Optimum:
+    """`over` is what follows a `forall`, such as `eta in Real, T in 1..9 where eta > 0`.
+
+    The climbs run in `settings.jobs` processes, or on `executor`; the result is the same.
+    """
+    goal = _Goal.read(expression, over, minimize, imports, values)
+    problem = Problem(goal.bounded("<=", "0"), settings.effort)
+    random = default_rng(abs(settings.seed))
+    starts = list(Sampler(problem, random, daring=True).points(COSTLY_POINTS, SAMPLING_STEPS))
+    plan = replace(
+        _PLAN,
+        rounds=ceil(_PLAN.rounds * settings.effort),
+        patience=ceil(_PLAN.patience * settings.effort),
+    )
+    run = partial(_run_climbs, problem, settings, executor)
+    *_, summits = [], *expedition(problem, starts, [_AIM], plan, random, run)
+    job = partial(_certified, goal, problem, summits)
+    (answer,) = run_jobs(job, 1, 1, settings.time_limit)
+    if isinstance(answer, Stopped):
+        raise NothingFound(answer.reason)
+    return answer
+
+
+def _run_climbs(
+    problem: Problem, settings: Settings, executor: Executor | None, climbs: Sequence[Climb]
+) -> Iterator[Summit]:
+    job = partial(_climb, problem, climbs)
+    if executor:
+        yield from executor.map(job, range(len(climbs)))
+        return
+    for answer in run_jobs(job, len(climbs), settings.jobs, settings.time_limit):
+        yield Summit({}, -inf) if isinstance(answer, Stopped) else answer
+
+
+def _climb(problem: Problem, climbs: Sequence[Climb], index: int) -> Summit:
+    # A copy has no remembered values, so a climb's cost does not depend on which ran before it.
+    with _ONE_CLIMB_AT_A_TIME:
+        return climbs[index].run(deepcopy(problem))
+
+
+@dataclass(frozen=True)
+class _Goal:
+    objective: syntax.Expression
+    variables: syntax.Quantifier
+    uses: Mapping[str, Definition]
+    minimize: bool
+    over: str
+
+    @classmethod
+    def read(
+        cls,
+        expression: str,
+        over: str,
+        minimize: bool,
+        imports: Iterable[PathLike],
+        values: Mapping[str, object] | None,
+    ) -> "_Goal":
+        source, loader = Source("<expression>", expression), Loader(NAMES)
+        scope = with_values(source, supplied_values(values))
+        for path in imports:
+            loader.include(scope, Path(path))
+        objective = parse_expression(source)
+        variables = parse_expression(Source("<variables>", f"forall {over}: 0"))
+        assert isinstance(variables, syntax.Quantifier)
+        uses = loader.resolve(free_names(replace(variables, body=objective)), scope)
+        return cls(objective, variables, uses, minimize, over)
+
+    def bounded(self, relation: str, limit: str) -> Statement:
+        """That the objective is below or above a limit, where above means better."""
+        if self.minimize:
+            relation = relation.translate(str.maketrans("<>", "><"))
+        sides = self.objective, parse_expression(Source("<limit>", limit))
+        place = self.objective.place
+        formula = replace(self.variables, body=syntax.Comparison(place, sides, (relation,)))
+        return Statement(
+            syntax.Assertion(place, "claim", "best_case", formula, (), "", ""), self.uses, {}
+        )
+
+    def nearly(self, value: str) -> str:
+        """A short decimal that is a little worse than a value."""
+        sign = -1 if self.minimize else 1
+        above, _, below = value.partition("/")
+        number = sign * Decimal(above) / Decimal(below or 1)
+        number -= abs(number).scaleb(-_DIGITS + 2)
+        unit = Decimal(1).scaleb(number.adjusted() + 1 - _KEPT_DIGITS)
+        return f"{(sign * number.quantize(unit, ROUND_FLOOR) + 0).normalize():g}"
+
+
+def _certified(goal: _Goal, problem: Problem, summits: Sequence[Summit], _: int) -> Optimum:
+    def value_at(point: Point) -> str | None:
+        value = constant(goal.objective, problem.names(point), _DIGITS, problem.effort)
+        return value.text if value.verdict is Verdict.PROVED else None
+
+    for summit in summits:
+        for point in summit.points(problem, (1e-14, 1e-9, 1e-4)):
+            if (value := value_at(point)) is None:
+                continue
+            limit = goal.nearly(value)
+            worse = Problem(goal.bounded("<", limit), problem.effort)
+            reaches = partial(_is_false, worse)
+            if reaches(point):
+                point = shrink(worse, point, reaches)
+                texts = {name: written(each) for name, each in point.items()}
+                word = "least" if goal.minimize else "greatest"
+                heading = f"The {word} value that a search found, over\n{goal.over}"
+                certificate = example_certificate(goal.bounded(">=", limit), texts, heading)
+                return Optimum(value_at(point) or value, texts, certificate)
+    raise NothingFound(
+        "no point was found that meets the hypotheses and gives the expression a value"
+    )
+
+
+def _is_false(problem: Problem, point: Point) -> bool:
+    try:
+        case = problem.at(point, POINT_STEPS)
+    except OutOfBudget:
+        return False
+    return Judge(problem, case, lambda _: False, testing=True).settle().outcome is Outcome.FALSE
