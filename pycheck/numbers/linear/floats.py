@@ -47,15 +47,13 @@ class FloatSolver:
             for _ in range(self._sweeps):
                 known = np.bincount(row, entry * solution[column], len(right))
                 solution = (right - known) / self._diagonal
-            return np.asarray(solution)
-        if self._iterating:
+        elif self._iterating:
             from scipy.sparse.linalg import bicgstab
 
             solution, failed = bicgstab(self._matrix, right, rtol=1e-14, maxiter=_KRYLOV_STEPS)
-            if not failed:
-                return solution
-            self._iterating = False
-        solution = self._factors.solve(right)
+            self._iterating = not failed
+        if self._sweeps is None and not self._iterating:
+            solution = self._factors.solve(right)
         return solution
 
     def _depth(self) -> int | None:
