@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pycheck.checker.verdicts import Verdict as Verdict
     from pycheck.errors import InputError as InputError
     from pycheck.evaluation import evaluate as evaluate
+    from pycheck.gap_table import simulate as simulate
     from pycheck.maximization import maximize as maximize
     from pycheck.report.page import write_report as write_report
     from pycheck.verification import Settings as Settings
@@ -26,6 +27,7 @@ _HOMES = {
     "Verdict": "checker.verdicts",
     "evaluate": "evaluation",
     "maximize": "maximization",
+    "simulate": "gap_table",
     "verify": "verification",
     "verify_text": "verification",
     "write_report": "report.page",

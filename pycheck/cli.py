@@ -13,6 +13,7 @@ from pycheck.workers import prepare_process
 COMMANDS = {
     "verify": "check certificate files or folders",
     "eval": "print a value: exactly if it is rational, else as certified digits",
+    "simulate": "certified gaps of NPG and policy iteration per iterate: a table, CSV or plot",
     "search": "maximize an expression over MDPs and parameters, and certify the best case",
     "report": "write one self-contained HTML page of results",
     "init": "start a folder with a certificate and a CI workflow",

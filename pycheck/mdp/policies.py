@@ -8,6 +8,7 @@ from typing import ClassVar
 from flint import fmpq
 
 from pycheck.mdp.induction import Values, action_value, optimal_values, policy_values
+from pycheck.mdp.integer_iteration import IntegerIteration
 from pycheck.mdp.model import Model
 from pycheck.numbers import arithmetic
 from pycheck.numbers.logic import all_of, compare
@@ -100,6 +101,24 @@ class Uniform(Policy):
         actions = self.model.layer(h).available(s)
         return dict.fromkeys(actions, fmpq(1, len(actions)))
 
+    def values(self, model: Model, h: int) -> Values:
+        quick = IntegerIteration.of(model)
+        return quick.values(0, h) if quick else super().values(model, h)
+
+
+class _RationalIterate(Policy):
+    """An iterate of policy iteration, from 1 on, in a rational model."""
+
+    def __init__(self, model: Model, run: IntegerIteration, t: int) -> None:
+        super().__init__(model)
+        self._run, self._t = run, t
+
+    def choice(self, h: int, s: int) -> Choice:
+        return {self._run.action(self._t, h, s): ONE}
+
+    def values(self, model: Model, h: int) -> Values:
+        return self._run.values(self._t, h) if model is self.model else super().values(model, h)
+
 
 class Greedy(Policy):
     """Plays the lowest action that is best when `following(h + 1)` are the values after it."""
@@ -152,6 +171,8 @@ def policy_iteration(model: Model, steps: int) -> Policy:
     assert model.horizon is not None
     if steps >= model.horizon:
         return optimal(model)
+    if steps and (quick := IntegerIteration.of(model)):
+        return optimal(model) if quick.has_settled(steps) else _RationalIterate(model, quick, steps)
     run: list[Policy] = model.derived.setdefault(policy_iteration, [uniform(model)])
     while len(run) <= steps:
         # Evaluated now, so that a long run does not recurse through all its steps later.

@@ -68,12 +68,10 @@ class Simulation:
         self.steps, self._records, self._floats = steps, {}, None
 
     def enclose(self, question: Question, bits: int = FLOAT_BITS) -> arb:
-        if self.rows > MAX_ROWS:
-            raise OutOfBudget(f"NPG is limited to {MAX_ROWS:,} of horizon × states × actions")
         if question.t not in self.expected:
             self.expect(question)
         if bits <= FLOAT_BITS and self._floats_apply:
-            self._afford(question.t, MAX_FLOAT_WORK, "in floats")
+            self.require_affordable(question.t, FLOAT_BITS)
             try:
                 if (ball := self._in_floats(question)).is_finite():
                     return ball
@@ -81,16 +79,19 @@ class Simulation:
                 self._floats_apply = False
         bits = max(bits, _LEAST_ARB_BITS)
         bits = min((known for known in self._records if known >= bits), default=bits)
-        self._afford(question.t, MAX_ARB_WORK * _LEAST_ARB_BITS // bits, f"at {bits} bits")
+        self.require_affordable(question.t, bits)
         with ctx.workprec(bits):
             if bits not in self._records:
                 self._records[bits] = _Record(self, ArbTier(self.model, self.steps), bits)
             return self._records[bits].answer(question)
 
-    def _afford(self, t: int, limit: int, precision: str) -> None:
+    def require_affordable(self, t: int, bits: int) -> None:
+        sizes = "horizon × states × actions"
+        if self.rows > MAX_ROWS:
+            raise OutOfBudget(f"NPG is limited to {MAX_ROWS:,} of {sizes}")
+        limit = MAX_FLOAT_WORK if bits == FLOAT_BITS else MAX_ARB_WORK * _LEAST_ARB_BITS // bits
         if (t + 1) * self.rows > limit:
-            sizes = "horizon × states × actions × iterates"
-            raise OutOfBudget(f"NPG {precision} is limited to {limit:,} of {sizes}")
+            raise OutOfBudget(f"NPG at {bits} bits is limited to {limit:,} of {sizes} × iterates")
 
     def _in_floats(self, question: Question) -> arb:
         if self._floats is None:
