@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from flint import fmpq
@@ -17,7 +17,25 @@ Row = tuple[Real, Iterable[tuple[int, Real]]]
 """What an action does in a state: its reward, and each successor once with its probability."""
 
 UNAVAILABLE = -1
+MAX_HORIZON = 1_000_000
+MAX_ROWS = 10_000_000
 _MAX_WRITTEN_ENTRIES = 20_000
+_Number = TypeVar("_Number", bound=Real)
+
+
+class Pool(Generic[_Number]):
+    """Numbers, each kept once."""
+
+    def __init__(self) -> None:
+        self.values: list[_Number] = []
+        self._positions: dict[object, int] = {}
+
+    def position(self, value: _Number) -> int:
+        key = (value.p, value.q) if isinstance(value, fmpq) else value
+        position = self._positions.setdefault(key, len(self.values))
+        if position == len(self.values):
+            self.values.append(value)
+        return position
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +59,8 @@ class Layer:
     @classmethod
     def from_rows(cls, states: int, actions: int, rows: Iterable[Row | None]) -> "Layer":
         """`rows` has one item for each (s, a) in order; `None` is an unavailable action."""
-        values: list[Real] = []
-        positions: dict[object, int] = {}
-
-        def position(value: Real) -> int:
-            key = (value.p, value.q) if isinstance(value, fmpq) else value
-            if key not in positions:
-                positions[key] = len(values)
-                values.append(value)
-            return positions[key]
-
+        pool = Pool[Real]()
+        position, values = pool.position, pool.values
         reward, row_start, successor, probability = [], [0], [], []
         for row in rows:
             reward.append(UNAVAILABLE if row is None else position(row[0]))
@@ -95,6 +105,8 @@ class Model:
     horizon: int | None
     derived: dict[Any, Any] = field(default_factory=dict, repr=False)
     """What simulators and solvers have worked out about the model, for the next question."""
+    notes: tuple[str, ...] = ()
+    """How a file's contents were understood, for the evidence of what is said about the model."""
 
     @property
     def states(self) -> int:

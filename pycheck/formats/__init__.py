@@ -1,0 +1,1 @@
+"""Models from other tools. Each reader lists transitions in a `Table`, and `assembly` checks it."""
