@@ -5,11 +5,16 @@ from pathlib import Path
 from sys import intern
 from typing import Any
 
+import numpy as np
+
 from pycheck.errors import InputError
 from pycheck.formats.arrays import REWARD_KEYS, named_arrays, reward_key
 from pycheck.formats.nested import depth, gymnasium_table, native_tables
 from pycheck.formats.numerals import quoted
 from pycheck.formats.table import Contents, Options, Text
+
+MAX_NESTING = 100
+_NO_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def read(path: Path, options: Options) -> Contents:
@@ -42,6 +47,10 @@ def _gymnasium(table: Any, other_keys: list[str], options: Options) -> Contents:
 
 def _parsed(text: Text) -> Any:
     """Numbers stay the text that they are written as."""
+    brackets = text.source.text.encode().translate(None, _NO_BRACKETS)
+    opening = np.isin(np.frombuffer(brackets, np.uint8), list(b"[{"))
+    if np.cumsum(np.where(opening, 1, -1)).max(initial=0) > MAX_NESTING:
+        raise InputError(f"brackets are nested beyond the limit of {MAX_NESTING} levels")
     try:
         return json.loads(
             text.source.text,
@@ -52,8 +61,6 @@ def _parsed(text: Text) -> Any:
         )
     except json.JSONDecodeError as error:
         raise text.error(error.lineno - 1, f"this is not JSON: {error.msg}", error.colno) from None
-    except RecursionError:
-        raise InputError("the lists are nested too deeply; a model has at most 4 levels") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

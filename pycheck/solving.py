@@ -1,0 +1,125 @@
+"""Solves a model file exactly, and writes the answer with its witness as a certificate."""
+
+import os
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from flint import fmpq
+
+from pycheck.errors import InputError
+from pycheck.files import write_atomically
+from pycheck.formats.loading import load_model
+from pycheck.mdp import hitting
+from pycheck.mdp.gain import optimal_gain
+from pycheck.mdp.induction import optimal_values
+from pycheck.mdp.model import Model
+from pycheck.numbers.budget import OutOfBudget
+from pycheck.numbers.integers import Fractions, Integers, bits
+
+_LISTED_STATES = 50
+_DECIMAL_BITS = 200
+"""Longer integers are written in hexadecimal, which is read in linear time."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`function(M, *arguments)` is `value`, where M is the model in `file`."""
+
+    file: Path
+    options: dict[str, Any]
+    notes: tuple[str, ...]
+    function: str
+    arguments: tuple[int, ...]
+    value: fmpq
+    witness: dict[str, Integers]
+    """By part, integers for all states. A finite horizon has no witness."""
+    denominator: int = 1
+
+    @property
+    def exact(self) -> Fraction:
+        return Fraction(int(self.value.p), int(self.value.q))
+
+    def term(self, *more: str) -> str:
+        return f"{self.function}({', '.join(['M', *map(str, self.arguments), *more])})"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a certificate that `verify` checks without solving. It refers to the model file."""
+        from pycheck.language.parser import MAX_CHARACTERS  # Solving alone needs no parser.
+
+        if (path := Path(path)).suffix.lower() != ".cert":
+            raise InputError(f"{path}: a certificate's name ends in .cert")
+        file = Path(os.path.relpath(self.file.resolve(), path.resolve().parent)).as_posix()
+        given = [f"{name} = {_literal(value)}" for name, value in self.options.items() if value]
+        lines = [f"let M = load({', '.join([_literal(file), *given])})", ""]
+        if self.witness:
+            parts = [f"  {name} = {_vector(values)}," for name, values in self.witness.items()]
+            lines += ["let W = witness(", *parts, f"  denominator = {fmpq(self.denominator)})", ""]
+        term = self.term("witness = W") if self.witness else self.term()
+        text = "\n".join([*lines, f"claim solution: {term} == {self.value}", ""])
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"the witness is beyond the limit of {MAX_CHARACTERS:,} characters")
+        write_atomically(path, text)
+
+
+def solve(
+    file: str | os.PathLike[str], *, state: int = 0, target: int | None = None, **options: Any
+) -> Solution:
+    """The gain from `state`; or the time to a `target`; or V* at layer 1, if there is a horizon.
+
+    `options` are those of `load_model`. Raises `InputError`, and `hitting.NotCommunicating` if the
+    time is infinite.
+    """
+    model = load_model(file, **options)
+    for role, number in (("state", state), ("target", target)):
+        if number is not None and not 0 <= number < model.states:
+            raise InputError(f"the {role} is {number}, outside 0..{model.states - 1}")
+    if target is not None and model.horizon is not None:
+        raise InputError("a hitting time needs a stationary model, but this has a horizon")
+    try:
+        return Solution(Path(file), options, model.notes, *_answer(model, state, target))
+    except OutOfBudget as error:
+        raise InputError(str(error)) from None
+
+
+def _answer(
+    model: Model, state: int, target: int | None
+) -> tuple[str, tuple[int, ...], fmpq, dict[str, Integers], int]:
+    if model.horizon is not None:
+        value = optimal_values(model, 1)[state]
+        assert isinstance(value, fmpq)
+        return "Vstar", (1, state), value, {}, 1
+    if target is None:
+        found = optimal_gain(model)
+        gain = found.gain.numerators
+        parts = {
+            "gain": gain[:1] if (gain == gain[0]).all() else gain,
+            "bias": found.bias.numerators,
+            "policy": found.policy,
+        }
+        return "gain", (state,), found.gain[state], parts, found.gain.denominator
+    reaching = hitting.hitting_times(model, target)
+    if not reaching.finite[state]:
+        raise hitting.NotCommunicating(hitting.unreachable(state, target))
+    assert isinstance(times := reaching.times, Fractions)
+    parts = {"times": times.numerators}
+    return "hitting_time", (state, target), times[state], parts, times.denominator
+
+
+def _literal(value: object) -> str:
+    if not isinstance(value, str):
+        return str(value).lower()
+    if '"' in value or not value.isprintable():
+        raise InputError(f"a certificate cannot hold {value!r}: it has a quote or a control code")
+    return f'"{value}"'
+
+
+def _vector(values: Integers) -> str:
+    """One number stands for all states. A string of many is far quicker to parse than a list."""
+    numbers, is_short = values.tolist(), bits(values) <= _DECIMAL_BITS
+    if len(numbers) == 1:
+        return str(fmpq(numbers[0]))
+    if is_short and len(numbers) <= _LISTED_STATES:
+        return str(numbers)
+    return f'"{" ".join(map(str if is_short else hex, numbers))}"'
