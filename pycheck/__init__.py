@@ -9,9 +9,13 @@ if TYPE_CHECKING:
     from pycheck.checker.verdicts import Verdict as Verdict
     from pycheck.errors import InputError as InputError
     from pycheck.evaluation import evaluate as evaluate
+    from pycheck.formats.loading import from_arrays as from_arrays
+    from pycheck.formats.loading import from_gymnasium as from_gymnasium
+    from pycheck.formats.loading import load_model as load_model
     from pycheck.gap_table import simulate as simulate
     from pycheck.maximization import maximize as maximize
     from pycheck.report.page import write_report as write_report
+    from pycheck.solving import solve as solve
     from pycheck.verification import Settings as Settings
     from pycheck.verification import verify as verify
     from pycheck.verification import verify_text as verify_text
@@ -26,8 +30,12 @@ _HOMES = {
     "Settings": "verification",
     "Verdict": "checker.verdicts",
     "evaluate": "evaluation",
+    "from_arrays": "formats.loading",
+    "from_gymnasium": "formats.loading",
+    "load_model": "formats.loading",
     "maximize": "maximization",
     "simulate": "gap_table",
+    "solve": "solving",
     "verify": "verification",
     "verify_text": "verification",
     "write_report": "report.page",

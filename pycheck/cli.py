@@ -14,6 +14,7 @@ COMMANDS = {
     "verify": "check certificate files or folders",
     "eval": "print a value: exactly if it is rational, else as certified digits",
     "simulate": "certified gaps of NPG and policy iteration per iterate: a table, CSV or plot",
+    "solve": "the exact gain, hitting time or optimal value of a model file, with a witness",
     "search": "maximize an expression over MDPs and parameters, and certify the best case",
     "report": "write one self-contained HTML page of results",
     "init": "start a folder with a certificate and a CI workflow",

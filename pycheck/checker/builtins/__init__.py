@@ -16,6 +16,7 @@ _MODULES = {
     "policies": "uniform optimal policy_iteration npg policy prob Policy",
     "policy_values": "V Q Vstar Qstar gap advantage occupancy logit",
     "long_run": "gain hitting_time diameter",
+    "load": "load",
     "witnesses": "witness",
     "histories": "expectation likelihood steps state_at action_at reward_at",
 }
