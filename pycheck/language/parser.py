@@ -1,6 +1,7 @@
 """From text to syntax trees, with errors that show their place."""
 
 from collections.abc import Set
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
@@ -46,6 +47,8 @@ class _KeepSymbols:
 
 @cache
 def lark_parser(strict: bool = False) -> Lark:
+    with suppress(OSError):
+        _TABLES.parent.mkdir(exist_ok=True)
     return Lark(
         GRAMMAR.read_text(encoding="utf-8"),
         parser="lalr",

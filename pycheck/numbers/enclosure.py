@@ -9,6 +9,7 @@ from math import prod
 
 from flint import arb, ctx, fmpq
 
+from pycheck.numbers.quadrature import enclose_integral
 from pycheck.numbers.terms import (
     Abs,
     Add,
@@ -16,6 +17,7 @@ from pycheck.numbers.terms import (
     Exp,
     Floor,
     If,
+    Integral,
     Lambda,
     Log,
     Max,
@@ -121,6 +123,8 @@ class _Evaluation:
                 return self._branch(term)
             case Sum(function, low, high) | Product(function, low, high):
                 return self._loop(function, ball(low), ball(high), isinstance(term, Sum))
+            case Integral():
+                return enclose_integral(term, ball)
             case Quantity():
                 return term.enclose(self._bits)
             case Var():

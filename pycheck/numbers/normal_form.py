@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import lcm
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from pycheck.numbers import arithmetic
 from pycheck.numbers.budget import Budget, OutOfBudget
 from pycheck.numbers.logic import compare
-from pycheck.numbers.quotients import Quotient, common_numerators
+from pycheck.numbers.quotients import Quotient, Span
 from pycheck.numbers.rationals import HALF, ONE, ZERO
 from pycheck.numbers.terms import (
     Abs,
@@ -71,7 +71,7 @@ class _Restart(Exception):
 class _Plan:
     """What earlier passes learnt: how many atoms it takes, and how finely to divide them."""
 
-    atoms: int = 8
+    atoms: int = 16
     root_degree: dict[Real, int] = field(default_factory=dict)
     exp_divisor: dict[int, int] = field(default_factory=dict)
 
@@ -87,6 +87,9 @@ class _Forms:
         self._meanings: dict[int, Real] = {}
         self._rewrites: list[fmpq_mpoly] = []
         self._exps: dict[int, Quotient] = {}
+        self._span = Span(self._ring.constant(1))
+        self._basis: list[tuple[int, Real, int]] = []
+        """For each element of the span's basis: an atom, which is `exp(element / divisor)`."""
         self._roots: dict[int, tuple[Quotient, int]] = {}
         self._logs: dict[int, Quotient] = {}
 
@@ -124,18 +127,17 @@ class _Forms:
                     product = self._rewritten(product * self.of(base) ** exponent)
                 return product
             case Exp(argument):
-                return self._exp(self.of(argument))
+                return self._exp(self.of(argument), term)
             case Log(argument):
                 return self._log(self.of(argument))
             case Power(base, exponent):
                 return self._power(self.of(base), self.of(exponent))
             case Abs(argument):
-                return self._magnitude(self.of(argument), ONE)
+                return self._absolute(argument)
             case Max(arguments):
-                largest = self.of(arguments[0])
-                for other in map(self.of, arguments[1:]):
-                    largest = (largest + other + self._magnitude(largest - other, ONE)).scaled(HALF)
-                return largest
+                first, rest = arguments[0], arithmetic.maximum(*arguments[1:])
+                mean = (self.of(first) + self.of(rest)).scaled(HALF)
+                return mean + self._absolute(first - rest).scaled(HALF)
             case Floor(argument):
                 rounded = arithmetic.floor(self._value(self.of(argument)))
                 return self._opaque(rounded) if isinstance(rounded, Floor) else self.of(rounded)
@@ -143,13 +145,20 @@ class _Forms:
                 return self.of(term.expand())
         return self._opaque(term)
 
+    def _absolute(self, argument: Real) -> Quotient:
+        # The sign of the term as it was written is often plainer than those of its factors.
+        for sign in (1, -1):
+            if self._shown(argument * sign, ">="):
+                return self.of(argument).scaled(sign)
+        return self._magnitude(self.of(argument), ONE)
+
     def _atom(self, meaning: Real) -> int:
         """The generator that stands for a number. Later atoms are greater in the monomial order."""
         if meaning not in self._atoms:
             if len(self._atoms) == self._plan.atoms:
                 if self._plan.atoms >= MAX_ATOMS:
                     raise OutOfBudget(f"the normal form needs more than {MAX_ATOMS} atoms")
-                self._plan.atoms *= 2
+                self._plan.atoms *= 4
                 raise _Restart
             index = self._atoms[meaning] = self._plan.atoms - 1 - len(self._atoms)
             self._meanings[index] = meaning
@@ -205,7 +214,7 @@ class _Forms:
 
     def _magnitude(self, form: Quotient, exponent: fmpq) -> Quotient:
         """`abs(form) ^ exponent`, for an exponent that is not 0."""
-        if form.numerator.is_zero():
+        if (form := self._rewritten(form)).numerator.is_zero():
             return form
         product = self.of(ONE)
         for factor, times in self._factors(form):
@@ -284,11 +293,9 @@ class _Forms:
             self._logs[atom] = unsigned
         return form
 
-    def _exp(self, argument: Quotient) -> Quotient:
+    def _exp(self, argument: Quotient, meaning: Exp | None = None) -> Quotient:
         if not argument.denominator.is_one():
-            whole, remainder = divmod(argument.numerator, argument.denominator)
-            proper = Quotient.of(remainder, argument.denominator)
-            return self._exp(Quotient.of(whole)) * self._exp_in_basis(proper)
+            return self._exp_in_basis(argument, meaning)
         product = self.of(ONE)
         for powers, coefficient in argument.numerator.terms():
             monomial = Quotient.of(self._ring.term(1, powers))
@@ -299,35 +306,26 @@ class _Forms:
                 product *= self._exp_in_basis(monomial.scaled(coefficient))
         return product
 
-    def _exp_in_basis(self, argument: Quotient) -> Quotient:
+    def _exp_in_basis(self, argument: Quotient, meaning: Exp | None = None) -> Quotient:
         """A product of powers of the exp atoms, with one more atom if those do not span it."""
-        self._budget.spend(len(self._exps))
-        weights = self._coordinates(argument)
+        self._budget.spend(len(self._basis))
+        weights = self._span.express(argument)
         if weights is None:
-            position = len(self._exps)
-            divisor = self._plan.exp_divisor.get(position, 1)
-            element = argument.scaled(fmpq(1, divisor))
-            index = self._atom(Exp.of(self._value(element)))
-            self._exps[index] = element
+            divisor = self._plan.exp_divisor.get(len(self._basis), 1)
+            whole = self._value(argument) if meaning is None else meaning.argument
+            index = self._atom(Exp.of(whole / divisor))
+            self._exps[index] = argument.scaled(fmpq(1, divisor))
+            self._basis.append((index, whole, divisor))
             return Quotient.of(self._ring.gen(index)) ** divisor
         product = self.of(ONE)
-        for position, (index, weight) in enumerate(zip(list(self._exps), weights, strict=True)):
-            divisor = self._plan.exp_divisor.get(position, 1) * int(weight.q)
-            if max(divisor, abs(int(weight.p))) > _MAX_ATOM_POWER:
-                product *= self._opaque(Exp.of(self._value(self._exps[index].scaled(weight))))
-            elif weight.q != 1:
-                self._plan.exp_divisor[position] = divisor
+        for position, weight in enumerate(weights):
+            index, whole, divisor = self._basis[position]
+            power = weight * divisor
+            if max(divisor * int(power.q), abs(int(power.p))) > _MAX_ATOM_POWER:
+                product *= self._opaque(Exp.of(whole * weight))
+            elif power.q != 1:
+                self._plan.exp_divisor[position] = divisor * int(power.q)
                 raise _Restart
-            else:
-                product *= Quotient.of(self._ring.gen(index)) ** int(weight.p)
+            elif power:
+                product *= Quotient.of(self._ring.gen(index)) ** int(power.p)
         return product
-
-    def _coordinates(self, argument: Quotient) -> list[fmpq] | None:
-        """Rationals that combine the basis into the argument, if there are any."""
-        columns = [p.to_dict() for p in common_numerators([*self._exps.values(), argument])]
-        monomials = {monomial for column in columns for monomial in column}
-        self._budget.spend(len(monomials) * len(columns) // 50)
-        rows = [[column.get(monomial, 0) for column in columns] for monomial in monomials]
-        echelon, rank = fmpq_mat(rows).rref()
-        # The basis is independent, so its columns are the first pivots.
-        return None if rank == len(columns) else [echelon[i, rank] for i in range(rank)]

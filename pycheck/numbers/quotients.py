@@ -1,6 +1,5 @@
 """Quotients of polynomials over the rationals, in lowest terms and of bounded size."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from math import comb
 
@@ -44,14 +43,25 @@ class Quotient:
         common = self.denominator.gcd(other.denominator)
         mine, theirs = self.denominator / common, other.denominator / common
         numerator = times(self.numerator, theirs) + times(other.numerator, mine)
-        return Quotient.of(numerator, times(self.denominator, theirs))
+        if numerator.is_zero():
+            return Quotient.of(numerator)
+        # Only the common part of the denominators can cancel.
+        reduced = Quotient.of(numerator, common)
+        denominator = times(times(mine, theirs), reduced.denominator)
+        lead = denominator.leading_coefficient()
+        return Quotient(reduced.numerator / lead, denominator / lead)
 
     def __sub__(self, other: "Quotient") -> "Quotient":
         return self + other.scaled(-1)
 
     def __mul__(self, other: "Quotient") -> "Quotient":
-        numerator = times(self.numerator, other.numerator)
-        return Quotient.of(numerator, times(self.denominator, other.denominator))
+        # Cancelling across first keeps the greatest common divisors small.
+        left = Quotient.of(self.numerator, other.denominator)
+        right = Quotient.of(other.numerator, self.denominator)
+        numerator = times(left.numerator, right.numerator)
+        if numerator.is_zero():
+            return Quotient.of(numerator)
+        return Quotient(numerator, times(left.denominator, right.denominator))
 
     def __pow__(self, exponent: int) -> "Quotient":
         top, bottom = _power(self.numerator, abs(exponent)), _power(self.denominator, abs(exponent))
@@ -80,10 +90,30 @@ def _limit(size: int, degree: int) -> None:
         raise OutOfBudget("the normal form grows too large")
 
 
-def common_numerators(quotients: Iterable[Quotient]) -> list[fmpq_mpoly]:
-    """The numerators, once all the quotients stand over one denominator."""
-    listed = list(quotients)
-    shared = listed[0].denominator
-    for quotient in listed[1:]:
-        shared = times(shared, quotient.denominator / shared.gcd(quotient.denominator))
-    return [times(quotient.numerator, shared / quotient.denominator) for quotient in listed]
+class Span:
+    """The rational combinations of some independent quotients, its basis."""
+
+    def __init__(self, one: fmpq_mpoly) -> None:
+        self._denominator = one
+        self._echelon: list[tuple[fmpq_mpoly, list[fmpq]]] = []
+        """Numerators with distinct leading monomials, each with its weights in the basis."""
+
+    def express(self, quotient: Quotient) -> list[fmpq] | None:
+        """The quotient's weights in the basis; or `None`, and it has joined the basis."""
+        missing = quotient.denominator / quotient.denominator.gcd(self._denominator)
+        if not missing.is_one():
+            self._denominator = times(self._denominator, missing)
+            self._echelon = [(times(row, missing), weights) for row, weights in self._echelon]
+        rest = times(quotient.numerator, self._denominator / quotient.denominator)
+        pivots = {row.monomial(0): (row, weights) for row, weights in self._echelon}
+        total = [fmpq(0)] * len(pivots)
+        while not rest.is_zero():
+            if rest.monomial(0) not in pivots:
+                self._echelon.append((rest, [*(-weight for weight in total), fmpq(1)]))
+                return None
+            row, weights = pivots[rest.monomial(0)]
+            share = rest.leading_coefficient() / row.leading_coefficient()
+            rest = rest - row * share
+            for position, weight in enumerate(weights):
+                total[position] += share * weight
+        return total

@@ -46,6 +46,8 @@ def normal(text):
         "p^(x + y) - p^x*p^y",
         "4^x - (2^x)^2",
         "20*log(10)/log(10^40) - 1/2",
+        "exp(x/(1 + y))*exp(x*y/(1 + y^2))*exp(x*y/(1 + y)) - exp(x + x*y/(1 + y^2))",
+        "max(sqrt(1/2), 1/(2*sqrt(1/2))) - sqrt(1/2)",
         "max(x, y) + min(x, y) - x - y",
     ],
 )
