@@ -102,7 +102,8 @@ def _answer(
     reaching = hitting.hitting_times(model, target)
     if not reaching.finite[state]:
         raise hitting.NotCommunicating(hitting.unreachable(state, target))
-    assert isinstance(times := reaching.times, Fractions)
+    times = reaching.times
+    assert isinstance(times, Fractions)
     parts = {"times": times.numerators}
     return "hitting_time", (state, target), times[state], parts, times.denominator
 
