@@ -28,11 +28,14 @@ theorem amplified_gap_cells :
   refine ⟨?_, ?_, ?_, ?_, ?_⟩ <;> rw [lastGap_log (by grind)] <;>
     simp only [sumRange_succ, sumRange_zero, cast_ofNat] <;> grind
 
-private theorem log_128_le : log (128 : Real) ≤ 5 :=
-  (log_le_iff_le_exp (by grind)).2 <|
-    calc (128 : Real) ≤ (1 / 20 + 1) ^ 100 := by grind
-      _ ≤ exp (1 / 20) ^ 100 := pow_le_pow_left (by grind) (add_one_le_exp _) 100
-      _ = exp 5 := by rw [← exp_nat_mul, cast_ofNat]; congr 1; grind
+private theorem log_128_le : log (128 : Real) ≤ 5 := by
+  have h : (2 : Real) ≤ exp (5 / 7) :=
+    calc (2 : Real) ≤ (5 / 84 + 1) ^ 12 := by grind
+      _ ≤ exp (5 / 84) ^ 12 := pow_le_pow_left (by grind) (add_one_le_exp _) 12
+      _ = exp (5 / 7) := by rw [← exp_nat_mul, cast_ofNat]; congr 1; grind
+  have := (log_le_iff_le_exp (by grind)).2 h
+  rw [show (128 : Real) = 2 ^ 7 by grind, log_pow (by grind), cast_ofNat]
+  grind
 
 /-- The lock at `η = 40`, for the horizons `3, 5, 9, 17, 33` and `65`. -/
 theorem lock_gap_cells (m T : Nat) (hgrid : m ∈ [1, 2, 4, 8, 16, 32]) (_hT : T ∈ [m, 3 * m])
