@@ -50,8 +50,8 @@ theorem npgPol_succ_defined (M : MDP Real H S A) (η : Real) (t h : Nat) (s : Fi
 theorem npgPol_isPolicy (M : MDP Real H S A) (η : Real) (t : Nat) : IsPolicy (npgPol M η t) :=
   M.npgPol_isPolicy η t
 
-theorem npgPol_isPolicy_witness : ∃ (H S A : Nat) (_ : MDP Real H S A), 1 ≤ H ∧ 1 ≤ S :=
-  exists_optimal_policy_witness
+theorem npgPol_isPolicy_witness : ∃ (H S A : Nat) (_ : MDP Real H S A) (_ : Fin S), 1 ≤ H :=
+  ⟨3, 2, 2, bandits, 0, by decide⟩
 
 /-- Each state runs exponential weights on its cumulative action values. -/
 theorem npgLogit_eq_cumulative (M : MDP Real H S A) (η : Real) (t h : Nat) (s : Fin S) (a : Fin A)
