@@ -11,11 +11,14 @@ from math import ceil, inf
 from pathlib import Path
 from threading import Lock
 
+from flint import fmpq
 from numpy.random import default_rng
 
 from pycheck.checker.builtins import NAMES
 from pycheck.checker.constants import constant
+from pycheck.checker.context import Context
 from pycheck.checker.decide import POINT_STEPS
+from pycheck.checker.evaluator import Evaluator
 from pycheck.checker.judge import Judge, Outcome
 from pycheck.checker.problem import Point, Problem
 from pycheck.checker.values import written
@@ -26,12 +29,14 @@ from pycheck.language.certificate import Definition, Loader, Statement, with_val
 from pycheck.language.names import free_names
 from pycheck.language.parser import parse_expression
 from pycheck.numbers.budget import OutOfBudget
+from pycheck.numbers.digits import certified_digits
 from pycheck.search.counterexamples import COSTLY_POINTS, SAMPLING_STEPS
 from pycheck.search.expedition import Climb, Plan, Summit, expedition
 from pycheck.search.landscape import Aim
 from pycheck.search.sampling import Sampler
 from pycheck.search.saving import example_certificate
 from pycheck.search.shrinking import shrink
+from pycheck.search.sketch import UNREADABLE
 from pycheck.supplied import supplied_values
 from pycheck.verification import DEFAULTS, PathLike, Settings
 from pycheck.workers import Stopped, run_jobs
@@ -48,7 +53,7 @@ class Optimum:
     """The best case found. That it is attained is certified; that nothing is better is not."""
 
     value: str
-    """Exact if it is rational, and otherwise certified digits."""
+    """Exact if it is a short fraction, and otherwise certified digits."""
     point: Mapping[str, str]
     certificate: str
     """Stands alone, and claims the value to four digits."""
@@ -160,8 +165,18 @@ class _Goal:
 
 def _certified(goal: _Goal, problem: Problem, summits: Sequence[Summit], _: int) -> Optimum:
     def value_at(point: Point) -> str | None:
-        value = constant(goal.objective, problem.names(point), _DIGITS, problem.effort)
-        return value.text if value.verdict is Verdict.PROVED else None
+        evaluator = Evaluator(Context(problem.budget("evaluation", POINT_STEPS)))
+        try:
+            value = evaluator.real(goal.objective, problem.names(point))
+        except UNREADABLE:
+            return None
+        if isinstance(value, fmpq) and value.height_bits() < 64:
+            return str(value)
+        # No enclosure settles the digits of a short decimal in disguise; that takes algebra.
+        if digits := certified_digits(value, _DIGITS):
+            return digits
+        exact = constant(goal.objective, problem.names(point), _DIGITS, problem.effort)
+        return exact.text if exact.verdict is Verdict.PROVED else None
 
     for summit in summits:
         for point in summit.points(problem, (1e-14, 1e-9, 1e-4)):
