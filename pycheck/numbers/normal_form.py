@@ -100,8 +100,7 @@ class _Forms:
             for node in walk(value, enter=self._needs_children):
                 if node not in self._forms:
                     assert isinstance(node, Term)
-                    form = self._forms[node] = self._rewritten(self._form(node))
-                    self._budget.spend(1 + (len(form.numerator) + len(form.denominator)) // 20)
+                    self._forms[node] = self._rewritten(self._form(node))
         return self._forms[value]
 
     def term(self, polynomial: fmpq_mpoly) -> Real:
@@ -170,6 +169,7 @@ class _Forms:
         return Quotient.of(self._ring.gen(self._atom(meaning)))
 
     def _rewritten(self, form: Quotient) -> Quotient:
+        self._budget.spend(1 + (len(form.numerator) + len(form.denominator)) // 20)
         if not self._rewrites:
             return form
         numerator, denominator = form.numerator, form.denominator
