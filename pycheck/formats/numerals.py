@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq, fmpz
 
-from pycheck.numbers.integers import nearby_fraction
-from pycheck.numbers.rationals import from_decimal
+from pycheck.numbers.rationals import HALF, from_decimal
 
 MAX_EXPONENT = 1000
 MINUS_INFINITY = -1
@@ -77,14 +76,21 @@ class Numeral:
         # A small probability is often 1 minus a float, and has the rounding error of that.
         inherited = min(epsilon, size * epsilon**0.5)
         error = fmpq(*max(size * epsilon, inherited, last_place / 2).as_integer_ratio())
-        value = self.written
-        numerator, denominator = nearby_fraction(
-            int(value.p * error.q), int(value.q * error.q), int(error.p * value.q)
-        )
-        return fmpq(numerator, denominator), error
+        return _simplest_near(self.written, error), error
 
 
 Reading = Callable[[Numeral], fmpq]
+
+
+def _simplest_near(value: fmpq, error: fmpq) -> fmpq:
+    """The first convergent of the continued fraction that lies within the error."""
+    larger, remainder = int(value.q), int(value.p % value.q)
+    previous, denominator, allowed, unit = 0, 1, int(error.p * value.q), int(error.q)
+    # The convergent with this denominator is off by `remainder / denominator / value.q`.
+    while remainder * unit > denominator * allowed:
+        larger, (whole, remainder) = remainder, divmod(larger, remainder)
+        previous, denominator = denominator, whole * denominator + previous
+    return fmpq((value * denominator + HALF).floor(), denominator)
 
 
 def as_written(numeral: Numeral) -> fmpq:

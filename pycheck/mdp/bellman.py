@@ -61,28 +61,31 @@ def rows_of(rows: Rows, policy: Indices) -> Indices:
     return after - 1
 
 
-def check_hitting_times(
-    rows: Rows, target: int, proposed: Fractions, finite: Mask | None = None
-) -> HittingTimes:
+def check_hitting_times(rows: Rows, target: int, proposed: Fractions) -> HittingTimes:
     """`t = 1 + min P t`, over the actions after which the target can still be reached surely.
 
     A policy that attains the minimum reaches the target: `t = 1 + P t` has no solution on a closed
-    set of states. `finite` is from `sure_routes`, for a caller that has it already.
+    set of states. So if the equation holds everywhere, no search for infinite times is needed.
     """
-    is_target = np.arange(rows.states) == target
-    if finite is None:
-        finite, _ = sure_routes(rows, is_target)
     if proposed[target] != 0:
         raise Violation("the time at the target is not 0")
+    is_target = np.arange(rows.states) == target
     value = -proposed.numerators
-    surplus = rows.paying(-1).surplus(proposed.denominator, value, value)
-    open_states = finite & ~is_target
-    counts = open_states[rows.state] & ~rows.any_successor(~finite)
-    _forbid(rows, counts & (surplus > 0), "is quicker than the time allows")
-    open_states[rows.state[counts & (surplus == 0)]] = False
-    if open_states.any():
-        raise Violation(f"no action in state {open_states.argmax()} attains its time")
-    return HittingTimes(proposed, finite)
+    surplus = rows.costing_one_a_step.surplus(proposed.denominator, value, value)
+
+    def within(finite: Mask) -> HittingTimes:
+        open_states = finite & ~is_target
+        counts = open_states[rows.state] & ~rows.any_successor(~finite)
+        _forbid(rows, counts & (surplus > 0), "is quicker than the time allows")
+        open_states[rows.state[counts & (surplus == 0)]] = False
+        if open_states.any():
+            raise Violation(f"no action in state {open_states.argmax()} attains its time")
+        return HittingTimes(proposed, finite)
+
+    try:
+        return within(np.ones(rows.states, bool))
+    except Violation:
+        return within(sure_routes(rows, is_target)[0])
 
 
 def _forbid(rows: Rows, failing: Mask, complaint: str) -> None:

@@ -24,8 +24,7 @@ class NotCommunicating(Exception):
 def hitting_times(model: Model, target: int) -> HittingTimes:
     """The times from all states, which have been checked. Raises `NotRational`."""
     if (key := ("hitting times", target)) not in model.derived:
-        iteration = _TimeIteration(_timed_rows(model), target)
-        model.derived[key] = HittingTimes(iteration.solved(), iteration.finite)
+        model.derived[key] = _TimeIteration(transitions(model.layer(1)), target).solved()
     found: HittingTimes = model.derived[key]
     return found
 
@@ -33,15 +32,14 @@ def hitting_times(model: Model, target: int) -> HittingTimes:
 def diameter(model: Model) -> fmpq:
     """Raises `NotRational` or `NotCommunicating`. With a single state it is 0."""
     if "diameter" not in model.derived:
-        rows, longest = _timed_rows(model), ZERO
+        rows, longest = transitions(model.layer(1)), ZERO
         # In random order few targets set a record, and only those need an exact solution.
         for target in random.Random(0).sample(range(rows.states), rows.states):
             iteration = _TimeIteration(rows, target)
             if not iteration.finite.all():
                 raise NotCommunicating(unreachable(int(iteration.finite.argmin()), target))
             if not iteration.is_within(longest):
-                times = iteration.solved()
-                longest = max(longest, times[int(times.numerators.argmax())])
+                longest = max(longest, iteration.longest())
         model.derived["diameter"] = longest
     found: fmpq = model.derived["diameter"]
     return found
@@ -51,32 +49,30 @@ def unreachable(start: int, target: int) -> str:
     return f"no policy leads from state {start} to state {target} with probability 1"
 
 
-def _timed_rows(model: Model) -> Rows:
-    """With a reward of -1 a step, the optimal values are the negated times."""
-    if "timed rows" not in model.derived:
-        model.derived["timed rows"] = transitions(model.layer(1)).paying(-1)
-    rows: Rows = model.derived["timed rows"]
-    return rows
-
-
 class _TimeIteration(PolicyIteration):
     """Policy iteration among the policies that reach the target wherever that can be done."""
 
     def __init__(self, rows: Rows, target: int) -> None:
-        self._rows, self._target = rows, target
+        self._rows, self._target = rows.costing_one_a_step, target
         self._is_target = np.arange(rows.states) == target
-        self.finite, routes = sure_routes(rows, self._is_target)
+        self.finite, routes = sure_routes(self._rows, self._is_target)
         self._open = self.finite & ~self._is_target
         self._allowed = self._open[rows.state] & ~rows.any_successor(~self.finite)
         self._values: Fractions | None = None
         self._policy = self.propose(switched(rows, run_starts(rows.state), routes))
 
-    def solved(self) -> Fractions:
+    def solved(self) -> HittingTimes:
+        return check_hitting_times(self._rows, self._target, self._exact_times())
+
+    def longest(self) -> fmpq:
+        """For a target that all states reach."""
+        check_hitting_times(self._rows, self._target, times := self._exact_times())
+        return times[int(times.numerators.argmax())]
+
+    def _exact_times(self) -> Fractions:
         self.finish(self._policy)
         assert self._values is not None
-        times = Fractions(-self._values.numerators, self._values.denominator)
-        check_hitting_times(self._rows, self._target, times, self.finite)
-        return times
+        return Fractions(-self._values.numerators, self._values.denominator)
 
     def is_within(self, limit: fmpq) -> bool:
         """Whether the float proposal, raised a little, proves that no time exceeds `limit`.

@@ -65,8 +65,10 @@ def _rounded_solution(system: System) -> Fractions:
 
 def _exact_solution(system: System) -> Fractions:
     if len(system) > DENSE_UP_TO:
-        with suppress(IllConditioned):
-            return lifted(system)
+        solver = FloatSolver(system)
+        if solver.substitutes or not system.is_thin:
+            with suppress(IllConditioned):
+                return lifted(system, solver)
     return eliminated(system)
 
 

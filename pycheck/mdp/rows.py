@@ -81,9 +81,10 @@ class Rows:
             self.weight[entries],
         )
 
-    def paying(self, reward: int) -> Rows:
-        """The same rows with one reward for all."""
-        return replace(self, reward=times(self.total, reward), reward_scale=1)
+    @cached_property
+    def costing_one_a_step(self) -> Rows:
+        """The same rows with the reward -1, whose optimal values are negated times."""
+        return replace(self, reward=-self.total, reward_scale=1)
 
     def any_successor(self, states: Mask) -> Mask:
         return np.logical_or.reduceat(states[self.successor], self.start[:-1])

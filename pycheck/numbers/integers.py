@@ -62,14 +62,3 @@ def short_lcm(values: Iterable[int], most_bits: int) -> int | None:
         if (common := lcm(common, value)).bit_length() > most_bits:
             return None
     return common
-
-
-def nearby_fraction(numerator: int, denominator: int, error: int) -> tuple[int, int]:
-    """The simplest convergent of `numerator / denominator` within `error / denominator` of it."""
-    larger, (whole, remainder) = denominator, divmod(numerator, denominator)
-    previous, current = 0, 1
-    # The convergent with the denominator `current` is off by `remainder / current / denominator`.
-    while remainder > current * error:
-        larger, (whole, remainder) = remainder, divmod(larger, remainder)
-        previous, current = current, whole * current + previous
-    return (2 * numerator * current + denominator) // (2 * denominator), current

@@ -29,6 +29,11 @@ class FloatSolver:
         self._sweeps = self._depth()
         self._iterating = len(system) >= _KRYLOV_FROM
 
+    @property
+    def substitutes(self) -> bool:
+        """Whether the system is triangular and shallow, which makes solving cheap."""
+        return self._sweeps is not None
+
     def solve(self, right: Integers) -> Floats:
         try:
             with np.errstate(all="ignore"):
@@ -52,7 +57,7 @@ class FloatSolver:
 
             solution, failed = bicgstab(self._matrix, right, rtol=1e-14, maxiter=_KRYLOV_STEPS)
             self._iterating = not failed
-        if self._sweeps is None and not self._iterating:
+        if not self.substitutes and not self._iterating:
             solution = self._factors.solve(right)
         return solution
 
@@ -81,5 +86,4 @@ class FloatSolver:
     def _factors(self) -> Any:
         from scipy.sparse.linalg import splu
 
-        # The matrices of Markov chains have strong diagonals, which make good pivots.
-        return splu(self._matrix.tocsc(), diag_pivot_thresh=0.01)
+        return splu(self._matrix.tocsc())

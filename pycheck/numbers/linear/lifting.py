@@ -1,11 +1,13 @@
 """Exact solutions from a float solver, by refinement with exact residuals.
 
-Each round yields one more digit of every unknown. Once there are enough, a continued fraction
+Each round yields one more digit of every unknown. Once there are enough, lattice reduction
 reveals the common denominator.
 """
 
+from random import Random
+
 import numpy as np
-from flint import fmpz
+from flint import fmpz, fmpz_mat
 from numpy.typing import NDArray
 
 from pycheck.numbers.budget import OutOfBudget
@@ -15,7 +17,6 @@ from pycheck.numbers.integers import (
     bits,
     compact,
     integers,
-    nearby_fraction,
     times,
 )
 from pycheck.numbers.linear.floats import Floats, FloatSolver
@@ -26,13 +27,13 @@ _DIGIT_BITS = (40, 32, 24, 16, 8)
 """Tried in turn: a digit can be as long as the float solutions are accurate."""
 _ERROR_BITS = 6
 """The digits so far are off by less than `2^_ERROR_BITS` units of the last."""
+_MIXES = 3
 _SPARE_BITS = 40
 """A fraction is believed if chance would put one this close once in `2^_SPARE_BITS` times."""
 
 
-def lifted(system: System) -> Fractions:
+def lifted(system: System, solver: FloatSolver) -> Fractions:
     """Raises `IllConditioned` if floats are not accurate enough."""
-    solver = FloatSolver(system)
     whole, residual = _whole_part(system, solver)
     for digit_bits in _DIGIT_BITS:
         if rest := _Expansion(system, solver, residual, digit_bits).fractions():
@@ -65,9 +66,10 @@ class _Expansion:
         self._right, self._residual = right, right.astype(self._kind)
         self._rest: Floats = solver.solve(self._residual)
         self._digits: list[NDArray[np.int64]] = []
-        # A random combination of the unknowns has nearly the denominator that they all share.
-        self._mix = np.arange(1, len(system) + 1) ** 2 * 7919 % 257 - 128
-        self._mixed = 0
+        # Random combinations of the unknowns have nearly the denominator that these all share.
+        draws = np.frombuffer(Random(0).randbytes(_MIXES * len(system)), np.int8)
+        self._mix = draws.astype(np.int64).reshape(_MIXES, -1)
+        self._mixed = np.zeros(_MIXES, object)
 
     def fractions(self) -> Fractions | None:
         """`None` if the digits are too long for the float solver."""
@@ -97,20 +99,20 @@ class _Expansion:
         taken = self._system.product(digit.astype(self._kind, copy=False))
         self._residual = (self._residual << self._digit_bits) - taken
         self._digits.append(digit)
-        self._mixed = (self._mixed << self._digit_bits) + int(digit @ self._mix)
+        self._mixed = (self._mixed << self._digit_bits) + self._mix @ digit
         self._rest = self._solver.solve(self._residual)
         return bool(abs(self._rest).max() < 2 ** (_ERROR_BITS - 1))
 
     def _recognized(self) -> Fractions | None:
         precision = self._precision
-        error = int(abs(self._mix).sum()) << _ERROR_BITS
-        if not (denominator := _denominator(self._mixed, precision, error)):
+        error = 128 * len(self._system) << _ERROR_BITS
+        if not (denominator := _denominator(self._mixed.tolist(), precision, error)):
             return None
         found, common = [], fmpz(denominator)
         for expansion in self._expansions():
             if (numerator := _nearest(expansion, precision, common)) is None:
-                scaled = int(fmpz(expansion) * common) % (1 << precision)
-                if not (factor := _denominator(scaled, precision, int(common) << _ERROR_BITS)):
+                scaled = int(expansion * common)
+                if not (factor := _denominator([scaled], precision, int(common) << _ERROR_BITS)):
                     return None
                 common *= factor
                 numerator = (expansion * common + (1 << precision - 1)) >> precision
@@ -133,11 +135,18 @@ class _Expansion:
         ]
 
 
-def _denominator(expansion: int, precision: int, error: int) -> int | None:
-    """Of the fraction that `expansion / 2^precision` evidently is, give or take `error` units."""
-    _, denominator = nearby_fraction(expansion, 1 << precision, error)
-    evident = 2 * denominator.bit_length() + error.bit_length() + _SPARE_BITS < precision
-    return denominator if evident else None
+def _denominator(expansions: list[int], precision: int, error: int) -> int | None:
+    """The one that all `expansion / 2^precision` evidently share, give or take `error` units.
+
+    Reducing this lattice does what a continued fraction does for one number. With k numbers it
+    needs only 1 + 1/k times as many bits as the denominator has.
+    """
+    count, unit = len(expansions), 1 << precision
+    wraps = [[unit * (row == column) for column in range(count + 1)] for row in range(count)]
+    shortest = fmpz_mat([*wraps, [*(x % unit for x in expansions), error]]).lll()
+    denominator = abs(int(shortest[0, count])) // error
+    needed = denominator.bit_length() * (count + 1) // count + error.bit_length() + _SPARE_BITS
+    return denominator if needed < precision else None
 
 
 def _nearest(expansion: int, precision: int, denominator: fmpz) -> fmpz | None:

@@ -32,6 +32,14 @@ class System:
         np.maximum.at(scale, self.row, abs(self.entry))
         return scale
 
+    @property
+    def is_thin(self) -> bool:
+        """Whether, but for one column, the unknowns are linked no more than those of a ring."""
+        linked = (self.row != self.column) & (self.column != np.bincount(self.column).argmax())
+        row, column = self.row[linked], self.column[linked]
+        links = np.sort(np.minimum(row, column) * len(self) + np.maximum(row, column))
+        return int(np.count_nonzero(np.diff(links))) < len(self)
+
     def product(self, vector: Integers) -> Integers:
         """`A vector`: modulo 2^64 if both are of machine integers."""
         terms = self.entry * vector[self.column]

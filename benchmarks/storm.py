@@ -1,0 +1,221 @@
+"""Exact values at horizon 50, gains and hitting times, against Storm's exact mode.
+
+    pip install -e ".[benchmarks]" && python benchmarks/storm.py
+
+Times are CPU times. Each run is a process with a time limit; after one runs out, the tool is not
+given larger models of that kind. The script fails if two answers differ.
+"""
+
+import multiprocessing
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import scipy.sparse.linalg  # noqa: F401  (Imports count in the whole process, not in solving.)
+import storm_peer
+from storm_models import FAMILIES, write_drn
+from timing import cpu_seconds, figure, machine, table
+
+import pycheck
+from pycheck.checker.builtins import NAMES
+from pycheck.checker.decide import Checker
+from pycheck.errors import Source
+from pycheck.language.certificate import Loader
+from pycheck.mdp.gain import optimal_gain
+from pycheck.mdp.hitting import hitting_times
+from pycheck.mdp.induction import optimal_values
+from pycheck.mdp.model import Model
+from pycheck.search.strategy import SeededSearch
+from pycheck.workers import prepare_process
+
+TASKS = {"horizon": "V* at horizon 50", "gain": "gain", "hitting": "hitting time"}
+SIZES, WHOLE_PROCESS_SIZE = (100, 1000, 10_000), 20_000
+WITNESS_SIZES = {"random": 1000, "tree": 10_000, "chain": 1000}
+COMPARED_STATES = 100
+PATIENCE = 1.5
+
+Run = tuple[float, list[str]]
+"""Seconds, and the answers."""
+
+
+@dataclass
+class Bench:
+    folder: Path
+    limit: int
+    beaten: set[tuple[str, str, str]] = field(default_factory=set)
+    """The tools, families and tasks that have run out of time."""
+
+    def file(self, family: str, states: int) -> Path:
+        if not (path := self.folder / f"{family}{states}.drn").exists():
+            write_drn(family, states, path)
+        return path
+
+    def row(self, family: str, task: str, states: int, tools: dict[str, Any]) -> list[object]:
+        print(f"{family}, {task}, {states:,} states", file=sys.stderr)
+        runs: dict[str, Run | str] = {}
+        for tool, measure in tools.items():
+            if (tool, family, task) in self.beaten:
+                runs[tool] = "not run"
+            elif run := _limited(
+                partial(measure, self.file(family, states), task, states), self.limit
+            ):
+                runs[tool] = run
+            else:
+                runs[tool] = f"> {self.limit * 1000:,}"
+                self.beaten.add((tool, family, task))
+        theirs, ours = runs.values()
+        ratio, answers = "", ""
+        if isinstance(ours, tuple) and isinstance(theirs, tuple):
+            if ours[1] != theirs[1]:
+                sys.exit(f"the answers differ: {family}, {task}, {states} states")
+            ratio, answers = figure(theirs[0] / ours[0]), "equal"
+        elif isinstance(ours, tuple) and theirs != "not run":
+            ratio = f"> {figure(self.limit / ours[0])}"
+        cells = [run if isinstance(run, str) else run[0] * 1000 for run in (theirs, ours)]
+        return [family, TASKS[task], f"{states:,}", *cells, ratio, answers]
+
+
+def _limited(measure: Callable[[], Run], seconds: int) -> Run | None:
+    """`None` if the system stopped it. One second more is allowed, for reading the model."""
+    ours, theirs = multiprocessing.Pipe()
+
+    def child() -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds + 1, seconds + 1))
+        try:
+            theirs.send(measure())
+        except subprocess.CalledProcessError as error:
+            sys.exit(0 if error.returncode == -9 else 1)
+
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    theirs.close()
+    try:
+        return ours.recv()
+    except EOFError:
+        process.join()
+        if process.exitcode not in (0, -9):
+            sys.exit("a run failed")
+        return None
+
+
+def _compared(states: int) -> range:
+    return range(0, states, max(1, states // COMPARED_STATES))
+
+
+def _least(
+    fresh: Callable[[], Any],
+    work: Callable[[Any], Any],
+    clock: Callable[[], float] = time.process_time,
+) -> tuple[float, Any]:
+    """The least time of a few runs, and a result. Making each run's input is not timed."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < PATIENCE:
+        given, start = fresh(), clock()
+        result = work(given)
+        times.append(clock() - start)
+    return min(times), result
+
+
+def _unsolved(model: Model, horizon: int | None = None) -> Model:
+    return Model([replace(model.layer(1))], horizon)
+
+
+def storm_solving(path: Path, task: str, states: int) -> Run:
+    seconds, result = _least(partial(storm_peer.read, path), partial(storm_peer.solve, task=task))
+    return seconds, [str(result.get_value(state)) for state in _compared(states)]
+
+
+def our_solving(path: Path, task: str, states: int) -> Run:
+    solve = {
+        "horizon": lambda model: optimal_values(model, 1),
+        "gain": lambda model: optimal_gain(model).gain,
+        "hitting": lambda model: hitting_times(model, states - 1).times,
+    }[task]
+    loaded = pycheck.load_model(path, reward="r")
+    seconds, values = _least(partial(_unsolved, loaded, 50 if task == "horizon" else None), solve)
+    return seconds, [str(values[state]) for state in _compared(states)]
+
+
+def _process(*words: object) -> Run:
+    """The answer is the last word of the first line printed."""
+    command = [sys.executable, *map(str, words)]
+    run = partial(subprocess.run, check=True, capture_output=True, text=True)
+    seconds, finished = _least(lambda: command, run, _children_time)
+    return seconds, finished.stdout.splitlines()[0].split()[-1:]
+
+
+def _children_time() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def storm_process(path: Path, task: str, states: int) -> Run:
+    return _process(storm_peer.__file__, path, task)
+
+
+def our_process(path: Path, task: str, states: int) -> Run:
+    more = {"horizon": ["--horizon", 50], "gain": [], "hitting": ["--target", states - 1]}[task]
+    return _process("-m", "pycheck", "solve", path, "--reward", "r", *more)
+
+
+def witness_rows(bench: Bench) -> Iterator[list[object]]:
+    """A loaded model's claim is parsed and decided: with its saved witness, and without."""
+    for (family, states), task in product(WITNESS_SIZES.items(), ("gain", "hitting")):
+        path, saved = bench.file(family, states), bench.folder / "saved.cert"
+        solution = pycheck.solve(path, reward="r", target=states - 1 if task == "hitting" else None)
+        solution.save(saved)
+        texts = (
+            f"claim c: {solution.term()} == {solution.value}",
+            saved.read_text().partition("\n")[2],
+        )
+        model = pycheck.load_model(path, reward="r")
+        solving, checking = (cpu_seconds(partial(_prove, text, model), 7, 1) for text in texts)
+        yield [
+            family,
+            TASKS[task],
+            f"{states:,}",
+            solving * 1000,
+            checking * 1000,
+            solving / checking,
+        ]
+
+
+def _prove(text: str, model: Model) -> None:
+    (claim,) = Loader(NAMES).read(Source("saved", text), {"M": _unsolved(model)}).statements
+    assert Checker(SeededSearch()).decide(claim).ok
+
+
+def main() -> None:
+    parser = ArgumentParser(description="pycheck against Storm's exact mode")
+    parser.add_argument("--limit", type=int, default=20, help="CPU seconds for each run")
+    limit, cases = parser.parse_args().limit, list(product(FAMILIES, TASKS))
+    prepare_process()
+    with tempfile.TemporaryDirectory() as folder:
+        # Both tools start as installed programs do, from compiled bytecode.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+        bench = Bench(Path(folder), limit)
+        for warm_up in (storm_process, our_process):
+            warm_up(bench.file("random", 50), "hitting", 50)
+        header = ["Model", "Quantity", "States", "Storm (ms)", "pycheck (ms)", "Ratio", "Answers"]
+        tools = {"Storm": storm_solving, "pycheck": our_solving}
+        rows = [bench.row(*case, states, tools) for case in cases for states in SIZES]
+        print(f"{machine()}\n\nSolving a loaded model\n\n{table(header, rows)}\n", flush=True)
+        tools = {"Storm": storm_process, "pycheck": our_process}
+        rows = [bench.row(*case, WHOLE_PROCESS_SIZE, tools) for case in cases]
+        print(f"The whole process\n\n{table(header, rows)}\n", flush=True)
+        header = [*header[:3], "Solving (ms)", "Re-checking (ms)", "Ratio"]
+        print(f"A saved witness\n\n{table(header, witness_rows(bench))}")
+
+
+if __name__ == "__main__":
+    main()
