@@ -1,0 +1,74 @@
+import RLBounds.Replay.Tabular
+
+/-!
+# Checkpoints
+
+The kernel keeps all that it computes until a theorem is checked. So a long computation is split:
+each part ends in a theorem that its result lies within bounds that are written out, and the next
+part starts from those. Whoever proposes the bounds need not be trusted.
+
+## Main results
+
+* `Table.Has.checkpoint`: written bounds on NPG's logits.
+* `Fixed.Has.checkpoint`: written bounds on one value, for `enclose` to use.
+-/
+
+namespace RLBounds.Replay
+
+variable {R : Type} [ExpField R] {H S A u h : Nat} {x : R} {X Y : Fixed}
+
+/-- Whether the lists are equally long, and `f` holds at each position. -/
+noncomputable def allPairs {α : Type} (f : α → α → Bool) (xs : List α) : List α → Bool :=
+  xs.rec List.isEmpty fun x _ rest ys => ys.rec false fun y ys _ => (f x y).rec false (rest ys)
+
+theorem Each.of_allPairs {α ι : Type} {r : α → ι → Prop} {f : α → α → Bool} {xs ys : List α}
+    {is : List ι} (h : Each r xs is) (hf : ∀ x y i, r x i → f x y = true → r y i)
+    (pairs : allPairs f xs ys = true) : Each r ys is := by
+  induction h generalizing ys with
+  | nil => exact List.isEmpty_iff.1 pairs ▸ .nil
+  | @cons x _ xs _ hx _ ih =>
+    obtain _ | ⟨y, ys⟩ := ys
+    · cases pairs
+    · replace pairs : (f x y).rec false (allPairs f xs ys) = true := pairs
+      cases e : f x y <;> rw [e] at pairs
+      · cases pairs
+      · exact .cons (hf _ _ _ hx e) (ih pairs)
+
+/-- Whether `X` lies within `Y`. -/
+def Fixed.within (X Y : Fixed) : Bool := Nat.ble Y.1 X.1 && Nat.ble X.2 Y.2
+
+theorem Fixed.Has.mono (hx : X.Has u x) (h : X.within Y = true) : Y.Has u x := by
+  simp only [within, Bool.and_eq_true, Nat.ble_eq] at h
+  exact ⟨le_trans (cast_le.2 h.1) hx.1, le_trans hx.2 (cast_le.2 h.2)⟩
+
+theorem Table.Has.checkpoint {t written : Table Fixed} {f : Nat → Fin S → Fin A → R}
+    (ht : t.Has u H f)
+    (h : allPairs (allPairs (allPairs Fixed.within)) t written = true := by decide +kernel) :
+    written.Has u H f :=
+  Each.of_allPairs ht (fun _ _ _ grid => Each.of_allPairs grid fun _ _ _ row =>
+    Each.of_allPairs row fun _ _ _ => Fixed.Has.mono) h
+
+theorem Fixed.Has.checkpoint [NeZero u] {I : Interval} (hx : X.Has u x)
+    (h : I.lo ≤ (Interval.ofFixed u X).lo ∧ (Interval.ofFixed u X).hi ≤ I.hi := by decide +kernel) :
+    I.Has x :=
+  (Interval.has_ofFixed hx).mono h.1 h.2
+
+/-- Written bounds on a step size. -/
+theorem has_step (u p : Nat) (X : Fixed) [NeZero u] [Enclosure x]
+    (h : (Enclosure.interval x p).any (fun J => (Interval.ofFixed u X).lo ≤ J.lo ∧
+      J.hi ≤ (Interval.ofFixed u X).hi) = true := by decide +kernel) : X.Has u x := by
+  have hu : (0 : R) < u := cast_pos.2 (Nat.pos_of_neZero u)
+  simpa [Interval.Has, Interval.ofFixed, div_le_iff hu, le_div_iff hu, Fixed.Has] using
+    Interval.has_of_enclosure p h
+
+/-! ### Quantities that follow from values -/
+
+variable {M : MDP R H S A} {π : Policy R S A} {s : Fin S} {a : Fin A}
+
+instance [Enclosure (Vstar M h s)] [Enclosure (V M π h s)] : Enclosure (gap M π h s) :=
+  inferInstanceAs (Enclosure (Vstar M h s - V M π h s))
+
+instance [Enclosure (Q M π h s a)] [Enclosure (V M π h s)] : Enclosure (advantage M π h s a) :=
+  inferInstanceAs (Enclosure (Q M π h s a - V M π h s))
+
+end RLBounds.Replay
