@@ -19,6 +19,7 @@ COMMANDS = {
     "report": "write one self-contained HTML page of results",
     "init": "start a folder with a certificate and a CI workflow",
     "setup": "find or install the pinned Lean, and print the folder that holds `lake`",
+    "lean": "write a certificate's statements as Lean theorems, and have the kernel check them",
     "export": "print Lean's marked theorems as certificates in certificates/exported",
     "audit": "check that a Lake project's theorems are proved and say what they seem to",
     "gate": "build, audit and replay Lean, compare the export, and verify every certificate",

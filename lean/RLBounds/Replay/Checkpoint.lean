@@ -17,6 +17,21 @@ namespace RLBounds.Replay
 
 variable {R : Type} [ExpField R] {H S A u h : Nat} {x : R} {X Y : Fixed}
 
+/-! ### Short ways to write bounds -/
+
+/-- From `(n - 3) / 2 ^ p` to `(n + 3) / 2 ^ p`. -/
+def Interval.around (n : Int) (p : Nat) : Interval := ⟨mkRat (n - 3) (2 ^ p), mkRat (n + 3) (2 ^ p)⟩
+
+/-- From `(n - margin) * 2 ^ spare` to `(n + margin) * 2 ^ spare`. -/
+noncomputable def Fixed.around (spare margin n : Nat) : Fixed :=
+  .force (Nat.shiftLeft (Nat.sub n margin) spare) (Nat.shiftLeft (Nat.add n margin) spare)
+
+@[inherit_doc Fixed.around]
+noncomputable def Grid.around (spare margin : Nat) (g : Grid Nat) : Grid Fixed :=
+  map (map (Fixed.around spare margin)) g
+
+/-! ### Checking them -/
+
 /-- Whether the lists are equally long, and `f` holds at each position. -/
 noncomputable def allPairs {α : Type} (f : α → α → Bool) (xs : List α) : List α → Bool :=
   xs.rec List.isEmpty fun x _ rest ys => ys.rec false fun y ys _ => (f x y).rec false (rest ys)
@@ -53,8 +68,14 @@ theorem Fixed.Has.checkpoint [NeZero u] {I : Interval} (hx : X.Has u x)
     I.Has x :=
   (Interval.has_ofFixed hx).mono h.1 h.2
 
+/-- Written bounds on a term, checked with `p` binary places. -/
+@[instance_reducible] def Enclosure.checkpoint [Enclosure x] (p : Nat) (I : Interval)
+    (h : (interval x p).any (fun J => I.lo ≤ J.lo ∧ J.hi ≤ I.hi) = true := by decide +kernel) :
+    Enclosure x :=
+  .const I (Interval.has_of_enclosure p h)
+
 /-- Written bounds on a step size. -/
-theorem has_step (u p : Nat) (X : Fixed) [NeZero u] [Enclosure x]
+theorem has_step (p : Nat) [NeZero u] [Enclosure x]
     (h : (Enclosure.interval x p).any (fun J => (Interval.ofFixed u X).lo ≤ J.lo ∧
       J.hi ≤ (Interval.ofFixed u X).hi) = true := by decide +kernel) : X.Has u x := by
   have hu : (0 : R) < u := cast_pos.2 (Nat.pos_of_neZero u)
@@ -70,5 +91,16 @@ instance [Enclosure (Vstar M h s)] [Enclosure (V M π h s)] : Enclosure (gap M �
 
 instance [Enclosure (Q M π h s a)] [Enclosure (V M π h s)] : Enclosure (advantage M π h s a) :=
   inferInstanceAs (Enclosure (Q M π h s a - V M π h s))
+
+private theorem V_optimalPol (h : Nat) (s : Fin S) : V M (optimalPol M) h s = Vstar M h s := by
+  by_cases hH : h ≤ H
+  · rw [M.V_optimalPol (Nat.le_succ_of_le hH)]
+  · rw [V, Vstar, if_neg hH, if_neg hH]
+
+instance [Enclosure (Vstar M h s)] : Enclosure (V M (optimalPol M) h s) :=
+  ⟨Enclosure.interval (Vstar M h s), by rw [V_optimalPol]; exact Enclosure.sound⟩
+
+instance [Enclosure (Qstar M h s a)] : Enclosure (Q M (optimalPol M) h s a) :=
+  ⟨Enclosure.interval (Qstar M h s a), by rw [Q, funext (V_optimalPol _)]; exact Enclosure.sound⟩
 
 end RLBounds.Replay

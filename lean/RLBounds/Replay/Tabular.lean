@@ -153,12 +153,16 @@ theorem encloses (u p : Nat) :
 end Tabular
 
 /-- The policy whose probabilities a table lists by layer, state and action. -/
-noncomputable def tablePol (t : Table (Number R)) : Policy R S A := fun h s a => (t.get 0 h s a).value
+noncomputable def tablePol (t : Table (Number R)) : Policy R S A :=
+  fun h s a => (t.get 0 h s a).value
+
+/-- Bounds with unit `u` on that policy, from enclosures with `p` binary places. -/
+noncomputable def tableBounds (H S A : Nat) (t : Table (Number R)) (u p : Nat) : Table Fixed :=
+  .ofFn H fun h (s : Fin S) (a : Fin A) => (t.get 0 h s a).toFixed u p
 
 theorem has_tablePol (t : Table (Number R)) (u p : Nat)
     (ht : t.all (·.all (·.all (·.inUnit p))) = true := by decide +kernel) :
-    Table.Has (.ofFn H fun h (s : Fin S) (a : Fin A) => (t.get 0 h s a).toFixed u p) u H
-      (tablePol t : Policy R S A) := by
+    (tableBounds H S A t u p).Has u H (tablePol t : Policy R S A) := by
   simp only [List.all_eq_true] at ht
   refine Table.each_ofFn fun h s a => Number.has_toFixed ?_ u p
   exact Table.get_of_forall (p := fun x : Number R => 0 ≤ x.value ∧ x.value ≤ 1)

@@ -1,0 +1,150 @@
+"""A certificate's arithmetic in Lean's notation, in the shape in which it is written.
+
+Whatever is not arithmetic (arguments of functions, indices, conditions, models) is left to the
+evaluator, and the value that it gives is spelled.
+"""
+
+from pycheck.bridge.replay.notation import LeanTerm, Untranslatable, applied, infix, negative
+from pycheck.bridge.replay.tracing import TracingEvaluator
+from pycheck.bridge.replay.values import Spelled, Speller
+from pycheck.checker.values import Builtin, Closure, Domain, Environment, Listed, Value
+from pycheck.language import syntax
+from pycheck.language.certificate import Definition
+from pycheck.numbers.terms import Real
+
+MAX_MEMBERS = 5_000
+_SHORT_CHAIN = 12
+_FOLDS = {"sum": "+", "prod": "*", "max": "max", "min": "min"}
+
+Scoped = tuple[syntax.Expression, Environment]
+
+
+class NotFinite(Untranslatable):
+    """A variable has infinitely many values, or too many to list."""
+
+
+class Expressions:
+    def __init__(self, evaluator: TracingEvaluator, speller: Speller) -> None:
+        self.evaluator, self._speller = evaluator, speller
+        self._terms: dict[object, LeanTerm] = {}
+
+    def spelled(self, node: syntax.Expression, names: Environment) -> Spelled:
+        """Raises what the evaluator raises, so that nothing without a value is translated."""
+        value = self.evaluator.real(node, names)
+        return self._term(node, names), value
+
+    def unfolded(self, node: syntax.Expression, names: Environment) -> Scoped | None:
+        """What a name, a call of the user's function, or an `if` stands for."""
+        evaluator = self.evaluator
+        match node:
+            case syntax.Name(_, name) if isinstance(definition := names.get(name), Definition):
+                return definition.let.value, definition.uses
+            case syntax.Conditional(_, condition, then, otherwise):
+                return (then if self.holds(condition, names) else otherwise), names
+            case syntax.Call(_, function, arguments, keywords):
+                if isinstance(closure := evaluator.evaluate(function, names), Closure):
+                    given = dict(zip(closure.function.parameters, arguments, strict=False))
+                    given |= keywords
+                    values = {name: evaluator.evaluate(x, names) for name, x in given.items()}
+                    return closure.function.body, {**closure.environment, **values}
+        return None
+
+    def holds(self, condition: syntax.Expression, names: Environment) -> bool:
+        truth = self.evaluator.context.resolve(self.evaluator.formula(condition, names))
+        if not isinstance(truth, bool):
+            raise Untranslatable(f"the condition at {condition.place} is not decided")
+        return truth
+
+    def members(self, binder: syntax.Binder, names: Environment) -> list[Value]:
+        domain: Domain = self.evaluator.domain(binder.domain, names)
+        if (size := domain.size()) is None:
+            raise NotFinite(f"`{binder.name}` has infinitely many values")
+        if size > MAX_MEMBERS:
+            raise NotFinite(f"`{binder.name}` has more than {MAX_MEMBERS:,} values")
+        self.evaluator.context.budget.spend(size)
+        distinct = isinstance(domain, Listed) and domain.distinct
+        return list(dict.fromkeys(domain.members()) if distinct else domain.members())
+
+    def _term(self, node: syntax.Expression, names: Environment) -> LeanTerm:
+        # A `let` that uses another twice, and so on, would otherwise take exponential time.
+        key = id(node), *names.items()
+        if key not in self._terms:
+            self.evaluator.context.budget.spend()
+            inner = self.unfolded(node, names)
+            term = self._term(*inner) if inner else self._operation(node, names)
+            self._terms[key] = self._speller.shortened(term, lambda: self._value(node, names))
+        return self._terms[key]
+
+    def _value(self, node: syntax.Expression, names: Environment) -> Real:
+        return self.evaluator.real(node, names)
+
+    def _both(self, node: syntax.Expression, names: Environment) -> Spelled:
+        return self._term(node, names), self._value(node, names)
+
+    def _operation(self, node: syntax.Expression, names: Environment) -> LeanTerm:
+        match node:
+            case syntax.Prefix(_, operator, operand):
+                term = self._term(operand, names)
+                return negative(term) if operator == "-" else term
+            case syntax.Addition() | syntax.Multiplication():
+                return self._chain(node, names)
+            case syntax.Power(_, base, exponent):
+                return self._speller.power(self._both(base, names), self._both(exponent, names))
+            case syntax.Comprehension(_, function, body, binder):
+                if operation := _FOLDS.get(self._builtin(function, names)):
+                    scopes = ({**names, binder.name: x} for x in self.members(binder, names))
+                    return self._speller.fold(operation, [self._both(body, at) for at in scopes])
+            case syntax.Call(_, function, arguments, ()):
+                if call := self._call(self._builtin(function, names), arguments, names):
+                    return call
+        return self._speller.number(self._value(node, names))
+
+    def _builtin(self, function: syntax.Expression, names: Environment) -> str:
+        value = self.evaluator.evaluate(function, names)
+        return value.name if isinstance(value, Builtin) else ""
+
+    def _chain(self, node: syntax.Chain, names: Environment) -> LeanTerm:
+        first, *rest = node.operands
+        if len(rest) < _SHORT_CHAIN:
+            result = self._term(first, names)
+            for operator, operand in zip(node.operators, rest, strict=True):
+                result = infix(result, operator, self._term(operand, names))
+            return result
+        parts = [self._both(first, names)]
+        for operator, operand in zip(node.operators, rest, strict=True):
+            term, value = self._both(operand, names)
+            if operator == "-":
+                term, value = negative(term), -value
+            elif operator == "/":
+                term, value = infix(LeanTerm("1"), "/", term), 1 / value
+            parts.append((term, value))
+        return self._speller.fold("+" if isinstance(node, syntax.Addition) else "*", parts)
+
+    def _call(
+        self, function: str, arguments: tuple[syntax.Expression, ...], names: Environment
+    ) -> LeanTerm | None:
+        def term(position: int) -> LeanTerm:
+            return self._term(arguments[position], names)
+
+        match function, arguments:
+            case "exp", [argument]:
+                return self._speller.exp(self._both(argument, names))
+            case "log" | "ln", [_]:
+                return applied("log", term(0))
+            case "log" | "ln", [_, _]:
+                return infix(applied("log", term(0)), "/", applied("log", term(1)))
+            case "sqrt" | "abs" | "floor", [_]:
+                return applied(function, term(0))
+            case "ceil", [_]:
+                return negative(applied("floor", negative(term(0))))
+            case "mod", [_, _]:
+                quotient = applied("floor", infix(term(0), "/", term(1)))
+                return infix(term(0), "-", infix(term(1), "*", quotient))
+            case ("sum" | "prod" | "max" | "min", [syntax.List(_, items)]) | (
+                "max" | "min",
+                [_, _, *_] as items,
+            ):
+                return self._speller.fold(_FOLDS[function], [self._both(x, names) for x in items])
+            case "integral", _:
+                raise Untranslatable("Lean's evaluator has no integrals")
+        return None

@@ -1,0 +1,131 @@
+"""Declarations that theorems rest on. Python proposes their bounds, and the kernel checks them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import TypeVar
+
+from flint import arb, ctx, fmpq, fmpz
+
+from pycheck.bridge.replay.notation import LeanTerm, Untranslatable, rational
+from pycheck.numbers.enclosure import FLOAT_BITS, enclose
+from pycheck.numbers.sign import simplified
+from pycheck.numbers.terms import Real
+
+MAX_PLACES = 20_000
+_SPARE_BITS = (64, 512, 4096, 32768)
+_FactT = TypeVar("_FactT", bound="Fact")
+
+
+class Facts:
+    """All facts of a Lean file, each after those that it needs."""
+
+    def __init__(self, guard: int) -> None:
+        self.guard = guard
+        """Binary places that a formula is allowed to lose to rounding."""
+        self._known: dict[object, Fact] = {}
+        self._serials: dict[str, Iterator[int]] = {}
+
+    def once(self, key: object, make: Callable[[], _FactT]) -> _FactT:
+        if key not in self._known:
+            self._known[key] = make()
+        return self._known[key]  # type: ignore[return-value]
+
+    def name(self, stem: str) -> str:
+        return f"{stem}{next(self._serials.setdefault(stem, count(1)))}"
+
+    def declarations(self) -> list[str]:
+        return [fact.declaration() for fact in self._known.values() if fact.places]
+
+
+class Fact(ABC):
+    """Something that Lean bounds. It is declared only if a theorem asks for it."""
+
+    places = 0
+    """The most binary places that are asked of it."""
+
+    def demand(self, places: int) -> None:
+        if places > MAX_PLACES:
+            raise Untranslatable(f"it would take more than {MAX_PLACES:,} binary places")
+        if places > self.places:
+            self.pass_on(places)
+            self.places = places
+
+    @abstractmethod
+    def pass_on(self, places: int) -> None:
+        """Ask of other facts what this one needs for so many places."""
+
+    @abstractmethod
+    def declaration(self) -> str: ...
+
+
+def demand_all(facts: Iterable[Fact], places: int) -> None:
+    for fact in facts:
+        fact.demand(places)
+
+
+class Constant(Fact):
+    """A name for a long term, which the kernel then encloses only once."""
+
+    def __init__(self, facts: Facts, term: LeanTerm, value: Real) -> None:
+        self._name, self._term, self._value = facts.name("c"), term, value
+        self._lost = facts.guard + (0 if term.exact else max(0, magnitude(value)))
+
+    @property
+    def term(self) -> LeanTerm:
+        return LeanTerm(self._name, exact=self._term.exact, typed=True, facts=(self,))
+
+    def pass_on(self, places: int) -> None:
+        if places + self._lost > MAX_PLACES:
+            raise Untranslatable("a part of it is too large to bound to the last place")
+        demand_all(self._term.facts, places + self._lost)
+
+    def declaration(self) -> str:
+        name, bounds = self._name, interval(self._value, self.places, self._term.exact)
+        return (
+            f"def {name} : Real := {self._term.text}\n\n"
+            f"instance {name}.bounds : Enclosure {name} := by\n"
+            f"  delta {name}; exact .checkpoint {self.places + self._lost} {bounds}"
+        )
+
+
+def magnitude(value: Real) -> int:
+    """An `n` with `|value| < 2^n`, close to the least."""
+    balls = (enclose(value, FLOAT_BITS + spare) for spare in (0, *_SPARE_BITS))
+    ball = next((ball for ball in balls if ball.is_finite()), None)
+    if ball is None:
+        raise Untranslatable("a part of it is too large, or too close to a pole, to enclose")
+    return binary_digits(ball.abs_upper())
+
+
+def binary_digits(point: arb) -> int:
+    mantissa, exponent = point.man_exp()
+    return int(mantissa.bit_length() + exponent)
+
+
+def multiples(compute: Callable[[int], list[arb]], places: int) -> list[fmpz]:
+    """For each number, a count of `2^-places` that is off by less than two."""
+    for spare in _SPARE_BITS:
+        with ctx.workprec(places + spare):
+            scaled = [ball * 2**places for ball in compute(places + spare)]
+        if all(ball.rad() < 1 for ball in scaled):
+            break
+    # Where no precision was enough, the kernel refuses what is proposed.
+    return [_floor(ball.mid()) if ball.is_finite() else fmpz(0) for ball in scaled]
+
+
+def _floor(point: arb) -> fmpz:
+    mantissa, exponent = point.man_exp()
+    shift = max(int(exponent), -mantissa.bit_length() - 1)
+    return mantissa << shift if shift >= 0 else mantissa >> -shift
+
+
+def nearest(value: Real, places: int) -> fmpz:
+    return multiples(lambda bits: [enclose(value, bits)], places)[0]
+
+
+def interval(value: Real, places: int, exact: bool) -> str:
+    """Rational bounds on the value, with room for Lean's own rounding."""
+    if exact and isinstance(known := value if isinstance(value, fmpq) else simplified(value), fmpq):
+        return f"(.point ({rational(known).text}))"
+    return f"(.around ({nearest(value, places + 2)}) {places + 2})"
