@@ -51,9 +51,17 @@ namespace Each
 variable {r : α → ι → Prop} {r' : β → ι → Prop} {r'' : γ → ι → Prop} {xs : List α} {ys : List β}
   {is : List ι}
 
-theorem of_forall {f : ι → α} : ∀ {is : List ι}, (∀ i ∈ is, r (f i) i) → Each r (Replay.map f is) is
+theorem refl : ∀ is : List ι, Each (· = ·) is is
+  | [] => nil
+  | _ :: is => cons rfl (refl is)
+
+theorem of_forall_map {f : β → α} {g : β → ι} :
+    ∀ {ys : List β}, (∀ y ∈ ys, r (f y) (g y)) → Each r (Replay.map f ys) (ys.map g)
   | [], _ => nil
-  | _ :: _, h => cons (h _ List.mem_cons_self) (of_forall fun i hi => h i (.tail _ hi))
+  | _ :: _, h => cons (h _ List.mem_cons_self) (of_forall_map fun y hy => h y (.tail _ hy))
+
+theorem of_forall {f : ι → α} (h : ∀ i ∈ is, r (f i) i) : Each r (Replay.map f is) is := by
+  simpa using of_forall_map (g := id) h
 
 theorem map {f : α → β} (h : Each r xs is) (hf : ∀ x, ∀ i ∈ is, r x i → r' (f x) i) :
     Each r' (Replay.map f xs) is := by
@@ -136,8 +144,9 @@ theorem Table.each_ofFn {f : Nat → Fin S → Fin A → α} (hf : ∀ h s a, r 
 
 theorem Table.Each.get (ht : t.Each H r) (default : α) {h : Nat} (h1 : 1 ≤ h) (hH : h ≤ H)
     (s : Fin S) (a : Fin A) : r (t.get default h s a) h s a :=
-  ((ht.nth [] (i := h) (by rw [List.getElem?_range' (by omega)]; congr 1; omega)).nth_fin [] s).nth_fin
-    default a
+  have layer := ht.nth [] (n := h - 1) (i := h) <| by
+    rw [List.getElem?_range' (by omega)]; congr 1; omega
+  (layer.nth_fin [] s).nth_fin default a
 
 theorem Table.get_of_forall {p : α → Prop} {default : α} (hd : p default)
     (ht : ∀ g ∈ t, ∀ row ∈ g, ∀ x ∈ row, p x) (h s a : Nat) : p (t.get default h s a) :=

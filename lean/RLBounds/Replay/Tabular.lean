@@ -139,16 +139,10 @@ theorem encloses (u p : Nat) :
     Encloses u (.ofFn H fun h s a => (T.action h s a).toRow u p) T.toMDP :=
   Table.each_ofFn fun h s a => by
     have ⟨reward, moves⟩ := T.isValid h s a
-    refine ⟨Number.has_toFixed reward u p,
-      (T.action h s a).outcomes.map fun m => (m.1, m.2.value), ?_,
-      fun v => by rw [sumList_map]; exact Action.sum_prob_mul _ v⟩
-    unfold Action.toRow
-    generalize (T.action h s a).outcomes = outcomes at moves
-    induction outcomes with
-    | nil => exact .nil
-    | cons m _ ih =>
-      rw [List.forall_mem_cons] at moves
-      exact .cons ⟨rfl, Number.has_toFixed moves.1 u p⟩ (ih moves.2)
+    refine ⟨Number.has_toFixed reward u p, (T.action h s a).outcomes.map fun m => (m.1, m.2.value),
+      ?_, fun v => by rw [sumList_map]; exact Action.sum_prob_mul _ v⟩
+    dsimp only [Action.toRow]
+    exact .of_forall_map fun m hm => ⟨rfl, Number.has_toFixed (moves m hm) u p⟩
 
 end Tabular
 
@@ -166,6 +160,6 @@ theorem has_tablePol (t : Table (Number R)) (u p : Nat)
   simp only [List.all_eq_true] at ht
   refine Table.each_ofFn fun h s a => Number.has_toFixed ?_ u p
   exact Table.get_of_forall (p := fun x : Number R => 0 ≤ x.value ∧ x.value ≤ 1)
-    ⟨le_rfl, zero_le_one⟩ (fun g hg row hrow x hx => Number.mem_of_inUnit (ht g hg row hrow x hx)) ..
+    ⟨le_rfl, zero_le_one⟩ (fun g hg row hr x hx => Number.mem_of_inUnit (ht g hg row hr x hx)) ..
 
 end RLBounds.Replay
