@@ -2,6 +2,8 @@ import RLBounds.Results.Npg
 import RLBounds.Results.NpgCells
 import RLBounds.Results.Regret
 import RLBounds.Results.RegretFamilies
+import RLBounds.Results.Replay
+import RLBounds.Results.Seeded
 
 /-!
 # Headline theorems
