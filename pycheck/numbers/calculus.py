@@ -25,6 +25,10 @@ from pycheck.numbers.terms import (
 )
 
 
+def depends(value: Real, variable: Var) -> bool:
+    return isinstance(value, Term) and variable in value.free
+
+
 def derivative(value: Real, variable: Var) -> Real:
     """The derivative, which has a value wherever `domains.smooth` holds."""
     slopes: dict[Node, Real] = {variable: ONE}

@@ -156,8 +156,10 @@ class Ranges:
                 return self.of(argument).exp()
             case Log(argument):
                 return self.of(argument).log()
+            case Power(base, fmpq() as exponent):
+                return self.of(base) ** exponent
             case Power(base, exponent):
-                return self._power(self.of(base), exponent)
+                return self._power(self.of(base), self.of(exponent))
             case Abs(argument):
                 return abs(self.of(argument))
             case Floor(argument):
@@ -170,10 +172,8 @@ class Ranges:
                 return self._accumulated(term)
         return Interval()
 
-    def _power(self, base: Interval, exponent: Real) -> Interval:
-        if isinstance(exponent, fmpq):
-            return base**exponent
-        times = self.of(exponent)
+    def _power(self, base: Interval, times: Interval) -> Interval:
+        """Also the range of a product of that many members of the base."""
         size = (abs(base).log() * times).exp()
         if not base.satisfies("!="):
             size |= self.of(ZERO) if times.satisfies("!=") else UNIT
@@ -187,9 +187,7 @@ class Ranges:
         if isinstance(term, Integral):
             return members * length
         count = (length + self.of(ONE)).maximum(self.of(ZERO))
-        if isinstance(term, Sum):
-            return members * count
-        return self._power(members, arithmetic.maximum(ZERO, term.high - term.low + 1))
+        return members * count if isinstance(term, Sum) else self._power(members, count)
 
 
 def _affine(term: Term) -> tuple[fmpq, Term, fmpq]:

@@ -1,19 +1,76 @@
-"""Tries the rules on a goal."""
+"""The search for a proof: which rules are tried on a goal, and in what order.
 
-from collections.abc import Iterable, Sequence
+The search deepens step by step. Rules that only simplify a goal are free; a rule that guesses
+uses up one level of the depth.
+"""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pycheck.checker.rules import (
+    algebra,
+    boxes,
+    cases,
+    connectives,
+    induction,
+    integers,
+    integrals,
+    monotonicity,
+    rewriting,
+    smt,
+    substitution,
+    sums,
+    taylor,
+)
+from pycheck.checker.rules.facts import Facts
 from pycheck.checker.rules.proof import Proof
-from pycheck.checker.rules.scope import Facts, Scope
-from pycheck.checker.rules.smt import by_z3
+from pycheck.checker.rules.scope import Scope, Subgoal, attempted, first
 from pycheck.numbers import logic
-from pycheck.numbers.arithmetic import NoValue
-from pycheck.numbers.binding import opened
 from pycheck.numbers.budget import Budget
 from pycheck.numbers.printing import show
-from pycheck.numbers.sign import IDENTITY
+from pycheck.numbers.sign import BALLS, resolve
 from pycheck.numbers.terms import And, Compare, Forall, Formula, Real, Var
 
-PROOF_STEPS = 200_000
+PROOF_STEPS = 300_000
+RANGES = "interval arithmetic"
+
+_DEPTHS = (1, 2, 3, 4, 6, 9)
+_MAX_NESTING = 45
+_MAX_HINTS = 60
+_MAX_THINNED_FACTS = 40
+_Z3_GLANCE, _Z3_EFFORT, _BOX_EFFORT = 600, 2500, 1200
+
+_Rule = Callable[[Any, Scope], Proof | None]
+
+_FOR_ANY_GOAL: tuple[_Rule, ...] = (
+    connectives.by_witness,
+    connectives.by_one_alternative,
+    connectives.by_known_quantifier,
+    integers.by_listing,
+    algebra.by_known_bound,
+    sums.by_members,
+    induction.by_induction,
+    integrals.by_antiderivative,
+    sums.by_telescoping,
+    sums.by_logarithm_of_product,
+    integers.by_naming_floor,
+    connectives.by_inequalities,
+    connectives.by_contradiction,
+)
+_FOR_INEQUALITIES: tuple[_Rule, ...] = (
+    sums.by_end_member,
+    sums.by_integral_test,
+    integers.by_reals,
+    taylor.by_taylor_forms,
+    algebra.by_factors,
+    substitution.by_substitution,
+    monotonicity.by_monotonicity,
+    algebra.by_monotone_function,
+    monotonicity.by_concavity,
+    monotonicity.by_sign_of_coefficient,
+)
+_LAST_RESORTS: tuple[_Rule, ...] = (cases.by_alternative_facts, cases.by_boundary)
 
 
 class Prover:
@@ -22,6 +79,9 @@ class Prover:
         self.hints: list[dict[Var, Real]] = []
         """Values at which a goal may fail though its facts hold. They are only proposals."""
         self._facts: dict[tuple[Formula, ...], Facts] = {}
+        self._variables: dict[tuple[str, bool], Var] = {}
+        self._nesting = 0
+        self._solver = smt.Solver()
 
     def prove(self, goal: Formula, facts: Sequence[Formula]) -> Proof | None:
         """A proof that the goal holds at all values of the variables at which the facts do.
@@ -29,34 +89,113 @@ class Prover:
         The caller knows that each fact has a value where those before it hold, and the goal where
         all do. May raise `OutOfBudget`.
         """
-        return self.search(goal, Scope(self, self.facts(facts), 1))
+        return self.deepening(lambda scope: scope.prove(goal), facts)
+
+    def deepening(
+        self, attempt: Callable[[Scope], Proof | None], facts: Sequence[Formula]
+    ) -> Proof | None:
+        scope = Scope(self, self.facts(facts[_MAX_THINNED_FACTS:]), 0)
+        for fact in facts[:_MAX_THINNED_FACTS]:
+            scope = scope.noting(fact)
+        proof = first(attempt(replace(scope, depth=depth)) for depth in _DEPTHS)
+        if proof is None:
+            self.budget.spend(0)
+        elif self._solver.has_proved and smt.RULE not in proof.rules():
+            note = Proof(smt.RULE, "z3 may have decided side conditions")
+            return replace(proof, steps=(*proof.steps, note))
+        return proof
 
     def facts(self, formulas: Iterable[Formula]) -> Facts:
         key = logic.conjuncts(logic.all_of(formulas))
         if key not in self._facts:
+            self.budget.spend(5)
             self._facts[key] = Facts(key, self.budget)
         return self._facts[key]
 
+    def variable(self, name: str, integer: bool) -> Var:
+        if (name, integer) not in self._variables:
+            self._variables[name, integer] = Var(name, integer)
+        return self._variables[name, integer]
+
+    def hint(self, point: dict[Var, Real]) -> None:
+        if len(self.hints) < _MAX_HINTS and point not in self.hints:
+            self.hints.append(point)
+
     def search(self, goal: Formula, scope: Scope) -> Proof | None:
-        if scope.evident(goal) or scope.facts.plainly_false:
-            return Proof("interval arithmetic", f"{show(goal)}, from the ranges of its terms")
-        if isinstance(goal, And):
-            proofs = []
-            for part in goal.parts:
-                if (proof := scope.prove(part)) is None:
-                    return None
-                proofs.append(proof)
-                scope = scope.assuming(part)
-            return Proof(proofs[0].rule, f"{show(goal)}, part by part:", tuple(proofs))
-        if isinstance(goal, Forall):
-            return scope.prove(opened(goal.function)[1])
+        self.budget.spend()
+        if goal is True:
+            return Proof("", "clear")
+        if scope.facts.plainly_false:
+            return Proof(RANGES, "this cannot happen")
+        if scope.evident(goal):
+            given = goal in scope.facts.props
+            reason = "as assumed" if given else "from the ranges of its terms"
+            return Proof("" if given else RANGES, f"{show(goal, 60)}, {reason}")
+        memory, key = scope.facts.memory, ("proof", goal)
+        known: tuple[Proof | None, int] = memory.get(key, (None, -1))
+        if known[0] or known[1] >= scope.depth or self._nesting > _MAX_NESTING:
+            return known[0]
+        # Recorded first, so that a goal that leads back to itself fails.
+        memory[key] = None, scope.depth
+        self._nesting += 1
         try:
-            if scope.depth and isinstance(goal, Compare):
-                simpler = logic.compare(goal.slack * 0, goal.relation, scope.simplify(goal.slack))
-                if scope.evident(simpler):
-                    return Proof(IDENTITY, f"{show(goal)}, by the normal form of the difference")
-            return by_z3(goal, scope, 5000, tangents=False) or (
-                by_z3(goal, scope, 20_000, tangents=True) if scope.depth else None
-            )
-        except NoValue:
-            return None
+            proof = attempted(first, self._attempts(goal, scope))
+        finally:
+            self._nesting -= 1
+        memory[key] = proof, scope.depth
+        return proof
+
+    def _attempts(self, goal: Formula, scope: Scope) -> Iterator[Proof | None]:
+        """Where nothing follows an attempt, the goal is equivalent to that attempt's subgoals."""
+        if isinstance(goal, And):
+            yield connectives.by_parts(goal, scope)
+            return
+        if isinstance(goal, Forall):
+            yield connectives.by_generality(goal, scope)
+            return
+        if (point := scope.counterexample(goal)) is not None:
+            scope.hint(point)
+            return
+        if isinstance(goal, Compare) and not goal.free and scope.depth and resolve(goal) is True:
+            yield Proof(BALLS, f"{show(goal, 60)}, by evaluation")
+        if scope.depth and (simpler := attempted(_simpler, goal, scope)):
+            yield rewriting.by_rewriting(goal, simpler)
+            return
+        if isinstance(goal, Compare) and goal.relation == "==" and scope.depth:
+            yield attempted(rewriting.by_normal_form, goal, scope)
+        yield self._by_z3(goal, scope, _Z3_GLANCE)
+        if self._solver.ask(goal, scope, _Z3_GLANCE, tangents=False) is smt.Answer.FALSE:
+            return
+        if not scope.depth:
+            yield connectives.by_one_alternative(goal, scope)
+            return
+        yield attempted(rewriting.by_normal_form, goal, scope)
+        if branches := cases.open_branches(goal, scope):
+            yield self._by_z3(goal, scope, _Z3_EFFORT * scope.depth)
+            yield cases.by_cases(goal, scope, branches)
+            return
+        yield from self._guesses(goal, scope)
+
+    def _guesses(self, goal: Formula, scope: Scope) -> Iterator[Proof | None]:
+        algebraic = smt.is_algebraic(goal)
+        yield self._by_z3(goal, scope, _Z3_EFFORT if algebraic else _Z3_GLANCE, not algebraic)
+        is_inequality = isinstance(goal, Compare) and goal.relation in ("<", "<=")
+        for rule in _FOR_ANY_GOAL + _FOR_INEQUALITIES * is_inequality:
+            yield attempted(rule, goal, scope)
+        if scope.depth > 1:
+            yield attempted(boxes.by_boxes, goal, scope, _BOX_EFFORT * (scope.depth - 1) ** 2)
+            for rule in _LAST_RESORTS:
+                yield attempted(rule, goal, scope)
+        if scope.depth > 2:
+            steps = _Z3_EFFORT * (scope.depth**2 if algebraic else 1)
+            yield self._by_z3(goal, scope, steps, not smt.is_algebraic(goal, *scope.facts.props))
+
+    def _by_z3(
+        self, goal: Formula, scope: Scope, steps: int, tangents: bool = False
+    ) -> Proof | None:
+        answer = self._solver.ask(goal, scope, steps, tangents)
+        return answer if isinstance(answer, Proof) else None
+
+
+def _simpler(goal: Formula, scope: Scope) -> Subgoal | None:
+    return sums.aligned(goal, scope) or rewriting.rewritten(goal, scope)

@@ -5,6 +5,7 @@ term is an unknown number about which it is told some lemmas.
 """
 
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from itertools import combinations
 from typing import Any
 
@@ -12,14 +13,30 @@ from flint import fmpq, fmpq_mpoly, fmpz
 
 from pycheck.checker.rules import lemmas
 from pycheck.checker.rules.proof import Proof
-from pycheck.checker.rules.scope import Scope
+from pycheck.checker.rules.scope import Scope, attempted
 from pycheck.numbers import logic
 from pycheck.numbers.arithmetic import is_integer
+from pycheck.numbers.binding import opened
+from pycheck.numbers.budget import Budget
 from pycheck.numbers.domains import always_reached, has_value, implied_by_value
 from pycheck.numbers.polynomials import Ring, atoms
 from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ONE, ZERO
-from pycheck.numbers.terms import And, Compare, Formula, Or, Prop, Real, Term, Var
+from pycheck.numbers.terms import (
+    Add,
+    And,
+    Compare,
+    Exists,
+    Forall,
+    Formula,
+    Mul,
+    Or,
+    Prop,
+    Real,
+    Term,
+    Var,
+    walk,
+)
 
 RULE = "z3"
 _UNITS_PER_STEP = 20
@@ -31,18 +48,72 @@ _MAX_DEGREE = 40
 _OPERATORS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<="}
 
 
-def by_z3(goal: Formula, scope: Scope, steps: int, tangents: bool = False) -> Proof | None:
-    question = _Question(goal, scope, tangents)
-    if len(question.atoms) > _MAX_ATOMS:
-        return None
-    has_integers = any(map(is_integer, question.atoms))
-    # The solver for the reals is complete, and what holds for all reals holds for integers.
-    for integers in (False, True) if has_integers else (False,):
-        if question.is_unsatisfiable(integers, steps):
-            told = [atom for atom in question.atoms if not isinstance(atom, Var)]
-            using = f", from basic properties of {', '.join(show(a, 12) for a in told[:4])}"
-            return Proof(RULE, f"{show(goal)}, by z3{using * bool(told)}")
-    return None
+class Answer(Enum):
+    """Why z3 gave no proof."""
+
+    FALSE = auto()
+    """z3 has a model, and was told all that there is to know."""
+    NO_USE = auto()
+    """It has a model, but only of the lemmas."""
+    OUT_OF_STEPS = auto()
+
+
+class Solver:
+    """A z3 context for one statement, so that no answer depends on other statements."""
+
+    def __init__(self) -> None:
+        self._context: Any = None
+        self._units = 0
+        self.has_proved = False
+
+    def ask(self, goal: Formula, scope: Scope, steps: int, tangents: bool) -> Proof | Answer:
+        """With `tangents`, the lemmas say more, but are harder to reason with."""
+        key = ("z3", goal, tangents)
+        known: tuple[Proof | Answer, int] = scope.facts.memory.get(key, (Answer.OUT_OF_STEPS, 0))
+        if known[0] is not Answer.OUT_OF_STEPS or known[1] >= steps:
+            return known[0]
+        answer = attempted(self._answer, goal, scope, steps, tangents) or Answer.NO_USE
+        scope.facts.memory[key] = answer, steps
+        return answer
+
+    def _answer(self, goal: Formula, scope: Scope, steps: int, tangents: bool) -> Proof | Answer:
+        question = _Question(goal, scope, tangents)
+        if len(question.atoms) > _MAX_ATOMS:
+            return Answer.NO_USE
+        for exact, tactic in question.methods():
+            script = question.script(exact)
+            if question.degree > _MAX_DEGREE:
+                return Answer.NO_USE
+            result, model = self._check(script, tactic, steps, scope.budget)
+            if result == "sat":
+                scope.hint(dict(question.values(model)))
+            if result == "unsat":
+                self.has_proved = True
+                told = [show(atom, 12) for atom in question.atoms if not isinstance(atom, Var)]
+                using = f", from basic properties of {', '.join(told[:4])}" * bool(told)
+                return Proof(RULE, f"{show(goal, 60)}, by z3{using}")
+        if result != "sat":
+            return Answer.OUT_OF_STEPS
+        return Answer.FALSE if question.is_complete() else Answer.NO_USE
+
+    def _check(self, script: str, tactic: str, steps: int, budget: Budget) -> tuple[str, Any]:
+        import z3
+
+        budget.spend(_STEPS_PER_CALL)
+        self._context = self._context or z3.Context()
+        solver = z3.Tactic(tactic, self._context).solver()
+        solver.set(rlimit=steps * _UNITS_PER_STEP, timeout=_BACKSTOP_MILLISECONDS)
+        solver.from_string(script)
+        result = str(solver.check())
+        before, self._units = self._units, solver.statistics().get_key_value("rlimit count")
+        budget.spend(min(steps, (self._units - before) // _UNITS_PER_STEP))
+        return result, solver.model() if result == "sat" else None
+
+
+def is_algebraic(*roots: object) -> bool:
+    """Whether z3 is told all about the terms, so that tangents would add nothing."""
+    nodes = (node for node in walk(*roots) if isinstance(node, Term))
+    return all(isinstance(node, Var | Add | Mul) or lemmas.is_algebraic(node) for node in nodes)
 
 
 class _Question:
@@ -61,11 +132,14 @@ class _Question:
         special = [atom for atom in self.atoms if not isinstance(atom, Var)]
         for pair in combinations(special[-_MAX_PAIRED_ATOMS:], 2):
             self._add(lemmas.between(*pair, tangents), *pair)
-        self.atoms = atoms(*self._formulas)
+        self._opened = dict(_polynomial_quantifiers(*given))
+        self.atoms = atoms(
+            *self._formulas, *(part for pair in self._opened.values() for part in pair)
+        )
         self._ring = Ring(self.atoms, scope.budget)
-        self._unknown_props: dict[Prop, str] = {}
+        self._opaque: dict[Prop, str] = {}
         self._texts: dict[Prop, str] = {}
-        self._degree = 0
+        self.degree = 0
 
     def _lemmas(self, atom: Term, tangents: bool) -> Iterator[Formula]:
         yield from lemmas.about(atom, tangents)
@@ -79,24 +153,19 @@ class _Question:
         guard = logic.all_of(has_value(atom) for atom in subjects if atom not in self._reached)
         self._formulas.append(logic.implies(guard, logic.all_of(found)))
 
-    def is_unsatisfiable(self, integers: bool, steps: int) -> bool:
-        import z3
+    def methods(self) -> Iterator[tuple[bool, str]]:
+        """Whether to be exact about integers and quantifiers, and with which of z3's tactics."""
+        # The solver for the reals is complete, and what holds for all reals holds for integers.
+        yield False, "qfnra-nlsat"
+        if any(map(is_integer, self.atoms)):
+            yield True, "smt"
+        elif self._opened:
+            yield True, "nlqsat"
 
-        script = self._script(integers)
-        if self._degree > _MAX_DEGREE:
-            return False
-        context = z3.Context()
-        solver = z3.SimpleSolver(ctx=context) if integers else _real_solver(z3, context)
-        solver.set(rlimit=steps * _UNITS_PER_STEP, timeout=_BACKSTOP_MILLISECONDS)
-        solver.from_string(script)
-        answer = solver.check()
-        used = dict(iter(solver.statistics())).get("rlimit count", 0)
-        self._scope.budget.spend(_STEPS_PER_CALL + min(steps, used // _UNITS_PER_STEP))
-        if answer == z3.sat:
-            self._scope.prover.hints.append(dict(self._values(solver.model())))
-        return bool(answer == z3.unsat)
+    def is_complete(self) -> bool:
+        return not self._opaque and is_algebraic(*self._formulas)
 
-    def _values(self, model: Any) -> Iterator[tuple[Var, Real]]:
+    def values(self, model: Any) -> Iterator[tuple[Var, Real]]:
         values = {constant.name(): model[constant] for constant in model.decls()}
         for index, atom in enumerate(self.atoms):
             if isinstance(atom, Var) and (value := values.get(f"x{index}")) is not None:
@@ -104,27 +173,34 @@ class _Question:
                 top, _, bottom = value.as_string().partition("/")
                 yield atom, fmpq(fmpz(top), fmpz(bottom or 1))
 
-    def _script(self, integers: bool) -> str:
-        assertions = [f"(assert {self._text(formula)})" for formula in self._formulas]
-        declarations = [f"(declare-const {name} Bool)" for name in self._unknown_props.values()]
-        for index, atom in enumerate(self.atoms):
-            sort = "Int" if integers and is_integer(atom) else "Real"
-            declarations.append(f"(declare-const x{index} {sort})")
+    def script(self, exact: bool) -> str:
+        self._opaque.clear()
+        assertions = [f"(assert {self._text(formula, exact)})" for formula in self._formulas]
+        declarations = [f"(declare-const {name} Bool)" for name in self._opaque.values()]
+        bound = {variable for variable, _ in self._opened.values()}
+        for atom in self.atoms:
+            if atom not in bound:
+                declarations.append(f"(declare-const {self._declared(atom, exact)})")
         return "\n".join(declarations + assertions)
 
-    def _text(self, formula: Formula) -> str:
-        if isinstance(formula, bool):
-            return str(formula).lower()
-        if formula not in self._texts:
-            match formula:
-                case And(parts) | Or(parts):
-                    text = _call(type(formula).__name__.lower(), [*map(self._text, parts)])
-                case Compare():
-                    text = self._comparison(formula)
-                case _:
-                    text = self._unknown_props.setdefault(formula, f"p{len(self._unknown_props)}")
-            self._texts[formula] = text
-        return self._texts[formula]
+    def _declared(self, atom: Term, exact: bool) -> str:
+        return f"x{self.atoms.index(atom)} {'Int' if exact and is_integer(atom) else 'Real'}"
+
+    def _text(self, formula: Formula, exact: bool) -> str:
+        name = type(formula).__name__.lower()
+        match formula:
+            case bool():
+                return str(formula).lower()
+            case And(parts) | Or(parts):
+                return _call(name, [self._text(part, exact) for part in parts])
+            case Compare():
+                if formula not in self._texts:
+                    self._texts[formula] = self._comparison(formula)
+                return self._texts[formula]
+        if exact and formula in self._opened:
+            variable, body = self._opened[formula]
+            return f"({name} (({self._declared(variable, exact)})) {self._text(body, exact)})"
+        return self._opaque.setdefault(formula, f"p{len(self._opaque)}")
 
     def _comparison(self, comparison: Compare) -> str:
         slack, relation = comparison.slack, comparison.relation
@@ -142,7 +218,7 @@ class _Question:
     def _polynomial(self, polynomial: fmpq_mpoly) -> str:
         """A positive multiple of the polynomial that has integer coefficients."""
         self._scope.budget.spend(1 + len(polynomial) // 2)
-        self._degree = max(self._degree, int(polynomial.total_degree()))
+        self.degree = max(self.degree, int(polynomial.total_degree()))
         scale = fmpz(1)
         for coefficient in polynomial.coeffs():
             scale = scale.lcm(coefficient.q)
@@ -154,8 +230,15 @@ class _Question:
         return _call("+", monomials or ["0"])
 
 
-def _real_solver(z3: Any, context: Any) -> Any:
-    return z3.Tactic("qfnra-nlsat", context).solver()
+def _polynomial_quantifiers(*roots: Formula) -> Iterator[tuple[Prop, tuple[Var, Formula]]]:
+    """The quantified formulas whose only atoms are variables, each with its variable and body."""
+    for node in walk(*roots, enter=lambda node: isinstance(node, And | Or)):
+        if isinstance(node, Forall | Exists):
+            terms = (part for part in walk(node) if isinstance(part, Term))
+            if all(isinstance(term, Var | Add | Mul) for term in terms):
+                variable, body = opened(node.function)
+                yield node, (variable, body)
+                yield from _polynomial_quantifiers(body)
 
 
 def _call(operator: str, operands: Sequence[str]) -> str:

@@ -1,0 +1,183 @@
+"""Inequalities rearranged: by factors, by a known inequality, or by a monotone function."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from pycheck.checker.rules.cases import by_cases, signs_of
+from pycheck.checker.rules.proof import Proof
+from pycheck.checker.rules.scope import Scope, Subgoal, attempted, conclude, first
+from pycheck.numbers import arithmetic
+from pycheck.numbers.domains import implied_by_value
+from pycheck.numbers.logic import all_of, compare
+from pycheck.numbers.polynomials import atoms, coefficients, factored, signed_parts
+from pycheck.numbers.printing import show
+from pycheck.numbers.rationals import ONE, ZERO
+from pycheck.numbers.sign import IDENTITY
+from pycheck.numbers.terms import Add, Compare, Exp, Formula, Log, Power, Real, Term, Var, walk
+
+_MAX_ROOT_DEGREE = 6
+
+
+def by_factors(goal: Compare, scope: Scope) -> Proof | None:
+    """Brings the difference into normal form, and finds the sign of each factor."""
+    constant, factors = factored(scope.simplify(goal.slack), scope.budget)
+    inner = _with_normal_facts(goal, scope).noting(implied_by_value(goal))
+    sign, subgoals, changing = (constant > 0) - (constant < 0), [], []
+    for factor, exponent in factors:
+        # A denominator is not 0, since the quotient has a value.
+        relation = goal.relation if exponent > 0 else "<="
+        if exponent % 2 == 0:
+            subgoals.append(Subgoal(inner, relation == "<=" or compare(factor, "!=", ZERO)))
+        elif (own := scope.likely_sign(factor)) is None:
+            changing.append(factor)
+        else:
+            sign *= own
+            subgoals.append(Subgoal(inner, compare(ZERO, relation, factor * own)))
+    if len(changing) > 1:
+        return by_cases(goal, scope, signs_of(min(changing, key=size)))
+    if changing or sign <= 0:
+        return None
+    needed = [subgoal for subgoal in subgoals if not scope.evident(subgoal.goal)]
+    if len(needed) == 1 and _same(needed[0].goal, goal):
+        return None if inner.facts is scope.facts else inner.prove(goal)
+    return conclude(goal, IDENTITY, "by the signs of the factors of the difference:", needed)
+
+
+def size(value: Real) -> int:
+    return sum(1 for _ in walk(value))
+
+
+def _same(first: Formula, second: Compare) -> bool:
+    return isinstance(first, Compare) and isinstance(first.slack / second.slack, fmpq)
+
+
+def _with_normal_facts(goal: Compare, scope: Scope) -> Scope:
+    """The facts again in the atoms that normal forms use, and as logarithms if the goal has any."""
+    if "normal facts" in scope.used and not _has(goal.slack, Log):
+        return scope
+    more = []
+    for fact in scope.facts.comparisons:
+        if _has(fact.slack, Exp, Log, Power):
+            normal = scope.simplify(fact.slack)
+            if not set(atoms(normal)) <= set(atoms(fact)):
+                more.append(compare(ZERO, fact.relation, normal))
+        if _has(goal.slack, Log) and _compares_positive_products(fact, scope):
+            ratio = scope.simplify(arithmetic.log(fact.right) - arithmetic.log(fact.left))
+            more.append(compare(ZERO, fact.relation, ratio))
+    return scope.assuming(*more).marked("normal facts")
+
+
+def _compares_positive_products(fact: Compare, scope: Scope) -> bool:
+    cores = [arithmetic.split_scale(side)[1] for side in (fact.left, fact.right)]
+    return (
+        not _has(fact.slack, Log)
+        and not any(isinstance(core, Add) for core in cores)
+        and not all(core is None or isinstance(core, Var) for core in cores)
+        and all(scope.evident(compare(side, ">", ZERO)) for side in (fact.left, fact.right))
+    )
+
+
+def _has(value: Real, *kinds: type) -> bool:
+    return any(isinstance(atom, kinds) and atom.free for atom in atoms(value))
+
+
+def by_known_bound(goal: Formula, scope: Scope) -> Proof | None:
+    """Eliminates an atom, such as a sum or a logarithm, by a fact that is linear in it."""
+    if not isinstance(goal, Compare) or goal.relation == "!=":
+        return None
+
+    def attempts() -> Iterator[Proof | None]:
+        for fact in reversed(scope.facts.comparisons):
+            usable = fact.relation in (("==",) if goal.relation == "==" else ("==", "<", "<="))
+            if not usable or all(isinstance(atom, Var) for atom in atoms(fact)):
+                continue
+            forms = [
+                (goal.slack, fact.slack),
+                (scope.simplify(goal.slack), scope.simplify(fact.slack)),
+            ]
+            for wanted, known in dict.fromkeys(forms):
+                for weight in dict.fromkeys(_eliminating_weights(wanted, known, scope)):
+                    yield _by_combination(goal, fact, wanted - known * weight, weight, scope)
+
+    return first(attempts())
+
+
+def _eliminating_weights(wanted: Real, known: Real, scope: Scope) -> Iterator[Real]:
+    for atom in sorted(set(atoms(wanted)) & set(atoms(known)), key=lambda a: (-size(a), a.rank)):
+        if not isinstance(atom, Var) and atom.free:
+            lines = [coefficients(value, atom, scope.budget) for value in (wanted, known)]
+            if len(lines[0]) == len(lines[1]) == 2 and scope.holds(
+                compare(lines[1][1], "!=", ZERO)
+            ):
+                yield lines[0][1] / lines[1][1]
+
+
+def _by_combination(
+    goal: Compare, fact: Compare, rest: Real, weight: Real, scope: Scope
+) -> Proof | None:
+    """The goal's slack is `rest + weight * fact.slack`."""
+    strict = goal.relation == fact.relation == "<" and scope.holds(compare(weight, ">", ZERO))
+    others = scope.with_facts(other for other in scope.facts.props if other is not fact)
+    others = others.noting(implied_by_value(goal, fact))
+    subgoals = [
+        Subgoal(scope.deeper(), fact.relation == "==" or compare(ZERO, "<=", weight)),
+        Subgoal(others.deeper(), compare(ZERO, "<=" if strict else goal.relation, rest)),
+    ]
+    return conclude(goal, "", f"from {show(fact, 40)} and", subgoals)
+
+
+def by_monotone_function(goal: Compare, scope: Scope) -> Proof | None:
+    """Applies to both sides a function that removes a root, an exponential or logarithms."""
+
+    def attempts() -> Iterator[Proof | None]:
+        slack = goal.slack
+        if isinstance(slack, Add) and all(isinstance(part, Log) for part, _ in slack.terms):
+            raised = compare(ONE, goal.relation, scope.simplify(arithmetic.exp(slack)))
+            subgoal = Subgoal(scope.deeper().marked("exp"), raised)
+            yield conclude(goal, "", "by exponentiating:", [subgoal])
+        for (small, large), degree in dict(_isolated(goal, scope)).items():
+            if degree or "exp" not in scope.used:
+                yield attempted(_by_raising, goal, small, large, degree, scope.deeper())
+
+    return first(attempts())
+
+
+def _isolated(goal: Compare, scope: Scope) -> Iterator[tuple[tuple[Real, Real], int]]:
+    """Sides whose difference is the slack, and the power that helps; 0 stands for the logarithm."""
+    with_logs = any(_has(fact.slack, Log) for fact in scope.facts.comparisons)
+    for sides in ((goal.left, goal.right), signed_parts(goal.slack)[::-1]):
+        products = [side for side in sides if not isinstance(arithmetic.split_scale(side)[1], Add)]
+        degrees = {_degree(atom) for side in products for atom in atoms(side)} - {None}
+        if sides[0] != 0 and sides[1] != 0:
+            if 0 in degrees or (degrees and with_logs):
+                yield sides, 0
+            elif len(degrees) == 1:
+                yield sides, degrees.pop() or 0
+    for atom in atoms(goal.slack):
+        if (degree := _degree(atom)) is None:
+            continue
+        line = coefficients(goal.slack, atom, scope.budget)
+        if len(line) == 2 and line[0] != 0 and (sign := scope.likely_sign(line[1])):
+            yield (-line[0], line[1] * atom) if sign > 0 else (-line[1] * atom, line[0]), degree
+
+
+def _degree(atom: Term) -> int | None:
+    if isinstance(atom, Power) and isinstance(atom.exponent, fmpq) and atom.free:
+        return int(atom.exponent.q) if 1 < atom.exponent.q <= _MAX_ROOT_DEGREE else 0
+    return 0 if isinstance(atom, Exp | Power) and atom.free else None
+
+
+def _by_raising(goal: Compare, small: Real, large: Real, degree: int, scope: Scope) -> Proof | None:
+    """Where `small <= 0`, the sign of `large` is enough."""
+    scope = scope.noting(implied_by_value(goal))
+    positive = scope.noting(compare(ZERO, "<", small))
+    if degree:
+        sides = [arithmetic.power(side, fmpq(degree)) for side in (small, large)]
+        raised = compare(ZERO, goal.relation, positive.simplify(sides[1] - sides[0]))
+    else:
+        logs = compare(arithmetic.log(small), goal.relation, arithmetic.log(large))
+        raised = all_of([compare(ZERO, "<", large), logs])
+    parts = [(scope, compare(ZERO, goal.relation, large)), (positive, raised)]
+    reason = f"by raising both sides to the power {degree}:" if degree else "by taking logarithms:"
+    return conclude(goal, "", reason, [Subgoal(*part) for part in parts])

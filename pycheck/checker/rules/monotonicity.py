@@ -1,0 +1,218 @@
+"""Inequalities by the signs of derivatives: these are the ones that may be tight somewhere."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from pycheck.checker.rules.algebra import size
+from pycheck.checker.rules.cases import by_cases, signs_of
+from pycheck.checker.rules.facts import Bound
+from pycheck.checker.rules.paths import Axis
+from pycheck.checker.rules.proof import Proof
+from pycheck.checker.rules.scope import Scope, Subgoal, attempted, conclude, first
+from pycheck.checker.rules.solving import roots
+from pycheck.numbers.arithmetic import NoValue
+from pycheck.numbers.binding import substitute
+from pycheck.numbers.calculus import depends, derivative
+from pycheck.numbers.domains import continuous, has_value, implied_by_value, smooth
+from pycheck.numbers.limits import limit
+from pycheck.numbers.logic import compare
+from pycheck.numbers.polynomials import atoms, coefficients
+from pycheck.numbers.printing import show
+from pycheck.numbers.rationals import ONE, ZERO
+from pycheck.numbers.terms import Compare, Log, Real, Var, variables, walk
+
+_CLOSED, _OPEN, _WITHOUT_ANCHOR = (False, False), (True, True), (True, False)
+_VERY_FAR = ONE * 10**60
+
+
+class _Anchor(NamedTuple):
+    """A point from which a function may grow: to its right for side 1, to its left for -1."""
+
+    place: Real | None
+    sides: tuple[int, ...]
+    tight: bool
+
+
+class _End(NamedTuple):
+    """That a function is large enough at an end of a path."""
+
+    subgoal: Subgoal
+    attained: bool
+    """Whether this is about its value there, or only about its limit."""
+
+
+def by_monotonicity(goal: Compare, scope: Scope) -> Proof | None:
+    """The slack is no less than at an anchor, because it grows on the way from there."""
+    scope = scope.noting(implied_by_value(goal))
+    options = [
+        (curve, anchor)
+        for curve in _curves(goal, scope)
+        for anchor in scope.remember(("anchors", curve.value, curve.variable), curve.anchors)
+    ]
+    options.sort(key=lambda option: (not option[1].tight, option[0].difficulty()))
+    return first(attempted(curve.from_anchor, anchor) for curve, anchor in options)
+
+
+def by_concavity(goal: Compare, scope: Scope) -> Proof | None:
+    """A concave slack is least at an end of its interval."""
+    scope = scope.noting(implied_by_value(goal))
+    return first(attempted(curve.from_ends) for curve in _curves(goal, scope))
+
+
+def by_sign_of_coefficient(goal: Compare, scope: Scope) -> Proof | None:
+    """Splits where the coefficient of a logarithm changes sign, so that it can be divided by."""
+    for variable in variables(goal):
+        for lead in _coefficients_of_logs(goal.slack, variable, scope):
+            if scope.likely_sign(lead) is None:
+                return by_cases(goal, scope.deeper(), signs_of(lead))
+    return None
+
+
+def _curves(goal: Compare, scope: Scope) -> Iterator["_Curve"]:
+    """The slack, and its quotients in which differentiating removes a logarithm."""
+    for variable in variables(goal):
+        if variable.integer or smooth(goal.slack, variable) is False:
+            continue
+        versions = [goal.slack]
+        for lead in _coefficients_of_logs(goal.slack, variable, scope):
+            if sign := scope.sign(lead):
+                versions.append(goal.slack / lead * sign)
+        for version in dict.fromkeys(versions):
+            yield _Curve(goal, version, variable, scope)
+
+
+def _coefficients_of_logs(value: Real, variable: Var, scope: Scope) -> Iterator[Real]:
+    for atom in atoms(value):
+        if isinstance(atom, Log) and variable in atom.free:
+            polynomial = coefficients(value, atom, scope.budget)
+            if len(polynomial) > 1 and depends(polynomial[-1], variable):
+                yield polynomial[-1]
+
+
+class _Curve:
+    """A function of one variable that has the sign of a goal's slack."""
+
+    def __init__(self, goal: Compare, value: Real, variable: Var, scope: Scope) -> None:
+        self._goal, self.value, self.variable, self._scope = goal, value, variable, scope
+        self._slope = scope.remember(
+            ("slope", value, variable), lambda: derivative(value, variable)
+        )
+        self._axis = Axis(variable, scope.deeper(), goal)
+
+    def difficulty(self) -> tuple[int, int]:
+        slope = self._scope.simplify(self._slope)
+        return sum(not isinstance(atom, Var) for atom in atoms(slope)), size(slope)
+
+    def anchors(self) -> list[_Anchor]:
+        scope, variable = self._scope, self.variable
+        likely = [bound.value for bound in self._nearest_first(self._axis.bounds)]
+        likely += roots(self._slope, variable, scope)
+        unlikely: list[Real] = [ZERO, ONE, *(v for v in variables(self.value) if v is not variable)]
+        for node in walk(self.value):
+            if isinstance(node, Log):
+                unlikely += roots(node.argument - 1, variable, scope)
+        found = []
+        for place in dict.fromkeys(likely + unlikely):
+            if scope.plausible(compare(ZERO, "<=", (variable - place) * self._slope)):
+                tight = self._vanishes_at(place)
+                if (tight or place in likely) and scope.holds(has_value(place)):
+                    sides = (
+                        s for s in (1, -1) if not scope.holds(Bound(-s, place, False).on(variable))
+                    )
+                    found.append(_Anchor(place, tuple(sides), tight))
+        for side in (1, -1):
+            if scope.plausible(compare(ZERO, "<=", self._slope * side)):
+                found.append(_Anchor(None, (side,), False))
+        return found
+
+    def _nearest_first(self, bounds: list[Bound]) -> list[Bound]:
+        own = set(variables(self.value))
+        return sorted(bounds, key=lambda bound: not set(variables(bound.value)) <= own)
+
+    def _vanishes_at(self, place: Real) -> bool:
+        try:
+            return self._scope.simplify(substitute(self.value, {self.variable: place})) == 0
+        except NoValue:
+            return False
+
+    def from_anchor(self, anchor: _Anchor) -> Proof | None:
+        return first(self._growing(anchor, *relations) for relations in self._strictness())
+
+    def from_ends(self) -> Proof | None:
+        bend = derivative(self._slope, self.variable)
+        if not self._scope.plausible(compare(bend, "<=", ZERO)):
+            return None
+        pairs = product(*(self._nearest_first(self._axis.ends(side))[:2] for side in (1, -1)))
+        options = product(pairs, self._strictness())
+        return first(self._concave(ends, bend, *relations) for ends, relations in options)
+
+    def _strictness(self) -> list[tuple[str, str]]:
+        """A strict goal needs a strict inequality at the ends, or for the derivative."""
+        return [("<", "<="), ("<=", "<")] if self._goal.relation == "<" else [("<=", "<=")]
+
+    def _growing(self, anchor: _Anchor, at_end: str, of_slope: str) -> Proof | None:
+        ends, slopes = [], []
+        for side in anchor.sides:
+            inside = self._axis.path(side, anchor.place, _OPEN)
+            rising = compare(ZERO, of_slope, self._slope * side)
+            if not inside.plausible(rising) or not inside.holds(smooth(self.value, self.variable)):
+                return None
+            if (end := self._end(side, anchor.place, at_end)) is None:
+                return None
+            heading = "it increases" if side > 0 else "it decreases"
+            if anchor.place is not None:
+                heading += f" for {show(Bound(side, anchor.place, True).on(self.variable), 30)}"
+            ends.append(end)
+            slopes.append(Subgoal(inside, rising, heading))
+        subgoals = [*self._at_ends(anchor.place, ends, at_end), *slopes]
+        return conclude(self._goal, "monotonicity", self._reason("monotonicity"), subgoals)
+
+    def _concave(
+        self, bounds: tuple[Bound, ...], bend: Real, at_end: str, of_bend: str
+    ) -> Proof | None:
+        between = [bound._replace(strict=True).on(self.variable) for bound in bounds]
+        inside = self._axis.anywhere().assuming(*between)
+        if not inside.holds(smooth(self.value, self.variable)):
+            return None
+        subgoals = []
+        for side, place, _ in bounds:
+            if (end := self._end(side, place, at_end)) is None:
+                return None
+            subgoals += self._at_ends(place, [end], at_end)
+        subgoals.append(Subgoal(inside, compare(bend, of_bend, ZERO), "it is concave"))
+        return conclude(self._goal, "convexity", self._reason("concavity"), subgoals)
+
+    def _reason(self, method: str) -> str:
+        return f"by the {method} in {self.variable.name} of {show(self.value, 40)}:"
+
+    def _at_ends(self, place: Real | None, ends: list[_End], relation: str) -> list[Subgoal]:
+        """The ends' subgoals, and the goal itself at that place if they do not cover it."""
+        subgoals = list(dict.fromkeys(end.subgoal for end in ends))
+        covered = relation == self._goal.relation and any(end.attained for end in ends)
+        if place is None or covered or self._scope.holds(compare(self.variable, "!=", place)):
+            return subgoals
+        there = compare(self.variable, "==", place)
+        inner = self._scope.deeper().assuming(there)
+        return [*subgoals, Subgoal(inner, self._goal, f"if {show(there, 30)}")]
+
+    def _end(self, side: int, place: Real | None, relation: str) -> _End | None:
+        """`None` unless the function is continuous on the path from there."""
+        variable, outside = self.variable, self._axis.anywhere()
+        unbroken = continuous(self.value, variable)
+        if place is not None:
+            outside = outside.noting(has_value(place))
+            if self._axis.path(side, place, _CLOSED).holds(unbroken):
+                wanted = compare(ZERO, relation, substitute(self.value, {variable: place}))
+                heading = f"at {variable.name} = {show(place, 30)}"
+                return _End(Subgoal(outside.tracing(variable, place), wanted, heading), True)
+        if not self._axis.path(side, place, _WITHOUT_ANCHOR).holds(unbroken):
+            return None
+        far = outside.fresh("x", False, self.value, place)
+        approach = -far * side if place is None else place + side / far
+        if (height := limit(substitute(self.value, {variable: approach}), far, outside)) is None:
+            return None
+        target = ("-∞" if side > 0 else "∞") if place is None else show(place, 30)
+        near = outside.tracing(variable, substitute(approach, {far: _VERY_FAR}))
+        heading = f"as {variable.name} → {target} it tends to {show(height, 30)}"
+        return _End(Subgoal(near, compare(ZERO, relation, height), heading), False)
