@@ -44,6 +44,8 @@ from pycheck.workers import Stopped, run_jobs
 _PLAN = Plan(climbs=8, work=100_000, rounds=12, patience=3)
 _AIM = Aim(relative=False, shuns_ties=False)
 _DIGITS, _KEPT_DIGITS = 10, 4
+_GIVEN_UP = Decimal("0.0002")
+"""The share of the best value that may be traded for simpler numbers."""
 _ONE_CLIMB_AT_A_TIME = Lock()
 """Terms and Arb's precision belong to the process, and an executor may run threads."""
 
@@ -158,7 +160,7 @@ class _Goal:
         sign = -1 if self.minimize else 1
         above, _, below = value.partition("/")
         number = sign * Decimal(above) / Decimal(below or 1)
-        number -= abs(number).scaleb(-_DIGITS + 2)
+        number -= abs(number) * _GIVEN_UP
         unit = Decimal(1).scaleb(number.adjusted() + 1 - _KEPT_DIGITS)
         return f"{(sign * number.quantize(unit, ROUND_FLOOR) + 0).normalize():g}"
 

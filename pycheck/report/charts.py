@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, floor, log10
+from math import ceil, floor, inf, log10
 
 from pycheck.report.curves import Curves
 from pycheck.report.markup import Markup, tag
 
 _WIDTH, _HEIGHT = 640, 260
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 624, 12, 218
-_MOST_DECADES = 8
+_MOST_DECADES = 5
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,15 @@ class _Scale:
         if may_be_logarithmic and low >= 0 and high > 30 * least:
             top = ceil(log10(high))
             return cls(max(floor(log10(least)), top - _MOST_DECADES), top, True)
-        return cls(low, high, False) if low < high else cls(low - 1, high + 1, False)
+        # Values that all but agree get room around them, so that the ticks' labels differ.
+        room = 0 if high - low > abs(high) / 100 else abs(high) / 10 or 1
+        return cls(low - room, high + room, False)
 
     def share(self, value: float) -> float:
-        """A value too small for the scale lies on its lower edge."""
+        """Between 0 and 1, or below 0 for a value that is too small for the scale."""
         if self.is_logarithmic:
-            value = log10(value) if value > 0 else self.low
-        return max(0, (value - self.low) / (self.high - self.low))
+            value = log10(value) if value > 0 else -inf
+        return max(-_MOST_DECADES, (value - self.low) / (self.high - self.low))
 
     def ticks(self) -> list[float]:
         if self.is_logarithmic:
@@ -83,7 +85,12 @@ def chart(curves: Curves) -> Markup:
         ),
         tag("text", curves.axis, x=(_LEFT + _RIGHT) / 2, y=_HEIGHT - 10),
         None if mark is None else tag("path", d=f"M{x(mark):.1f} {_TOP}V{_BOTTOM}", class_="mark"),
-        (line(index, ys) for index, ys in enumerate(curves.series.values())),
+        # An inner picture cuts off what falls below the scale.
+        tag(
+            "svg",
+            (line(index, ys) for index, ys in enumerate(curves.series.values())),
+            height=_BOTTOM + 3,
+        ),
         class_="chart",
         viewBox=f"0 0 {_WIDTH} {_HEIGHT}",
         role="img",

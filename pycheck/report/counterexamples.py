@@ -15,7 +15,7 @@ from pycheck.language.certificate import Statement
 from pycheck.language.parser import parse_expression
 from pycheck.mdp.model import Model
 from pycheck.numbers.budget import Budget
-from pycheck.search.saving import abbreviated, counterexample_certificate
+from pycheck.search.saving import abbreviated, counterexample_certificate, is_readable
 
 MODEL_COLUMNS = ("layer", "state", "action", "reward", "next state")
 _ENDING = ".counterexample.cert"
@@ -49,8 +49,7 @@ def read_values(values: Mapping[str, str]) -> dict[str, Model | str]:
 
 
 def _small_model(text: str) -> Model | None:
-    # A simulated entry is written as a label, which cannot be read back.
-    if not text.startswith("mdp(") or not text.isascii():
+    if not text.startswith("mdp(") or not is_readable(text):
         return None
     model: Model = read_value(text)
     return model if len(model.layers) * model.states * model.actions <= _MOST_ROWS else None

@@ -1,6 +1,7 @@
 """What to plot for a statement: the two sides of its inequality, or NPG's gap at each iterate."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import isclose, isfinite, log
@@ -22,10 +23,10 @@ from pycheck.mdp.model import Model
 from pycheck.numbers import logic
 from pycheck.numbers.terms import Real
 from pycheck.report.counterexamples import read_value
-from pycheck.search.counterexamples import tight_points
+from pycheck.search.counterexamples import telling_points
 from pycheck.search.floats import to_float
 from pycheck.search.fractions import near
-from pycheck.search.saving import definitions_in_order
+from pycheck.search.saving import definitions_in_order, is_readable
 from pycheck.search.sketch import UNREADABLE, bind
 
 _SAMPLES = 40
@@ -51,20 +52,21 @@ def curves(statement: Statement, result: Result, seed: int) -> Curves | None:
     inequality = _inequality(problem.body)
     if inequality is None or not (is_refuted or (result.ok and _runs_npg(statement))):
         return None
-    if is_refuted:
-        texts = result.counterexample or {}
-        if not all(text.isascii() and not text.startswith("a ") for text in texts.values()):
-            return None
-        point: Point | None = {name: read_value(text) for name, text in texts.items()}
-    else:
-        point = next(tight_points(problem, seed), None) if problem.binders else {}
-    if point is None:
+    texts = result.counterexample or {}
+    if not all(map(is_readable, texts.values())):
         return None
-    try:
-        plotter = _Plotter(problem, inequality, point, is_refuted)
-        return plotter.along_a_variable() or plotter.along_the_run()
-    except UNREADABLE:
-        return None
+    points: Iterable[Point] = [{name: read_value(text) for name, text in texts.items()}]
+    if problem.binders and not is_refuted:
+        points = telling_points(problem, seed)
+    found = None
+    for point in points:
+        with suppress(*UNREADABLE):
+            plotter = _Plotter(problem, inequality, point, is_refuted)
+            found = plotter.along_a_variable() or plotter.along_the_run() or found
+        # The tightest case may be one in which nothing happens, as with a step size near 0.
+        if found and any(max(ys) > 1.2 * min(ys) for ys in found.series.values()):
+            break
+    return found
 
 
 def _inequality(body: syntax.Expression) -> syntax.Comparison | None:
@@ -117,10 +119,12 @@ class _Plotter:
 
     def along_a_variable(self) -> Curves | None:
         domains: dict[str, Domain] = {}
-        bind(
-            self._problem,
-            lambda name, domain: domains.setdefault(name, domain) and self._point[name],
-        )
+
+        def note(name: str, domain: Domain) -> Value:
+            domains[name] = domain
+            return self._point[name]
+
+        bind(self._problem, note)
         for name in dict.fromkeys(
             [*(name for name in "Tt" if name in domains), *reversed(domains)]
         ):
@@ -134,7 +138,7 @@ class _Plotter:
                 where = (
                     "the counterexample"
                     if self._is_refuted
-                    else "the tightest case that a short search found"
+                    else "a case that a short search picked"
                 )
                 caption = (
                     f"Each side as {name} varies from {where}"

@@ -1,6 +1,7 @@
 """A small MDP as an SVG picture: a column of states for each layer, and a box for each action."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from pycheck.checker.values import written
 from pycheck.mdp.model import Model
@@ -27,15 +28,12 @@ def drawing(model: Model) -> Markup | None:
         if model.horizon
         else ["state", "next"]
     )
+    choices = list(product(range(1, layers + 1), range(model.states), range(model.actions)))
     return tag(
         "svg",
         (tag("text", title, x=_x(h), y=14, class_="muted") for h, title in enumerate(titles, 1)),
-        (
-            _action(model, h, s, a)
-            for h in range(1, layers + 1)
-            for s in range(model.states)
-            for a in range(model.actions)
-        ),
+        (_action(model, *choice) for choice in choices),
+        (_odds(model, *choice) for choice in choices),
         (_state(model, h, s) for h in range(1, layers + 2) for s in range(model.states)),
         class_="model",
         viewBox=f"0 0 {width} {height}",
@@ -92,9 +90,21 @@ def _moves(model: Model, h: int, s: int, a: int) -> Iterator[Markup]:
         curve = f"M{start} {y}C{middle} {y} {middle} {target} {end} {target}"
         yield tag("path", d=curve, stroke_width=0.6 + 1.2 * to_float(probability))
         yield tag("path", d=f"M{end} {target - 3.5}l6 3.5l-6 3.5z", class_="head")
+
+
+def _odds(model: Model, h: int, s: int, a: int) -> Iterator[Markup]:
+    """The probabilities below 1, each on its arrow. They are drawn last, above all arrows."""
+    x, y = _x(h) + _STEM + _BOX + 34, _y(model, s, a)
+    for n, probability in model.layer(h).successors(s, a):
         if probability != 1:
             label = _short(probability).removeprefix("= ")
-            yield tag("text", label, x=start + 34, y=y + 0.3 * (target - y), class_="odds")
+            yield tag(
+                "text",
+                label,
+                x=x,
+                y=y + 0.3 * (_y(model, n) - y),
+                class_=f"odds series{a % _COLOURS}",
+            )
 
 
 def _short(number: Real) -> str:

@@ -20,6 +20,7 @@ _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _BIG = {"sum": "∑", "prod": "∏", "max": "max", "min": "min"}
 _TALL = ("<mfrac", "<munder", "<mtable", "∫")
 _MOST_ITEMS = 12
+_BREAKABLE = (syntax.Addition, syntax.Comparison, syntax.Logic)
 
 
 def typeset(node: Expression, hidden: Collection[str] = ()) -> Markup:
@@ -109,8 +110,7 @@ class _Typesetter:
 
     def pieces(self, node: Expression, needed: int = Binding.OPEN) -> list[Markup]:
         """Parts between which a line may break."""
-        breakable = isinstance(node, syntax.Chain) and not isinstance(node, syntax.Multiplication)
-        if not (breakable and isinstance(node, syntax.Chain)) or binding(node) < needed:
+        if not isinstance(node, _BREAKABLE) or binding(node) < needed:
             return [self.math(node, needed)]
         pieces = self.pieces(node.operands[0], binding(node) + 1)
         for sign, operand in zip(node.operators, node.operands[1:], strict=True):
@@ -124,6 +124,8 @@ class _Typesetter:
             held = Binding.ATOM if isinstance(node, syntax.Range) else Binding.SUM
         elif isinstance(node, syntax.Comprehension) and needed > Binding.PRODUCT:
             held = Binding.SUM
+        elif isinstance(node, syntax.Number) and "e" in node.text:
+            held = Binding.PRODUCT
         return _fenced("()", self._bare(node)) if held < needed else self._bare(node)
 
     def _bare(self, node: Expression) -> Markup:
@@ -146,7 +148,7 @@ class _Typesetter:
             case syntax.Power(_, base, exponent):
                 return tag("msup", math(base, Binding.ATOM), math(exponent))
             case syntax.Range(_, low, high):
-                return _fenced("{}", _commas([math(low), tag("mi", "…"), math(high)]))
+                return _fenced("{}", _commas(self._members(low, high)))
             case syntax.Set(_, items) | syntax.List(_, items):
                 shown = [
                     *map(math, items[:_MOST_ITEMS]),
@@ -172,6 +174,13 @@ class _Typesetter:
                 where = [_word(" where "), math(hypothesis)] if hypothesis else None
                 return _row(self._binders(node), where, _word(": "), math(body))
         return _word("(a supplied value)")
+
+    def _members(self, low: Expression, high: Expression) -> list[Markup]:
+        if low == high:
+            return [self.math(low)]
+        ends = [end.text for end in (low, high) if isinstance(end, syntax.Number)]
+        are_neighbours = len(ends) == 2 and float(ends[1]) - float(ends[0]) == 1
+        return [self.math(low), *[tag("mi", "…")] * (not are_neighbours), self.math(high)]
 
     def _cases(self, node: Expression) -> Iterator[Markup]:
         while isinstance(node, syntax.Conditional):
@@ -207,11 +216,16 @@ class _Typesetter:
 
     def _call(self, node: syntax.Call) -> Markup:
         named = (
-            _row(tag("mi", key), _operator("="), self.math(value)) for key, value in node.keywords
+            _row(
+                tag("mi", key),
+                _operator("∈" if isinstance(value, syntax.Range | syntax.Set) else "="),
+                self.math(value),
+            )
+            for key, value in node.keywords
         )
         arguments = [*map(self.math, node.arguments), *named]
         head = self.math(node.function, Binding.ATOM)
-        if self._builtin(node.function) in ("mdp",):
+        if self._builtin(node.function) == "mdp":
             rows = (tag("mtr", tag("mtd", argument)) for argument in arguments)
             return _row(head, _fenced("()", tag("mtable", rows)))
         return _row(head, _fenced("()", _commas(arguments)))
@@ -262,4 +276,4 @@ def _number(text: str) -> Markup:
     if not exponent:
         return tag("mn", text)
     power = tag("msup", tag("mn", "10"), tag("mn", exponent.lstrip("+").replace("-", "−")))
-    return _fenced("()", _row(tag("mn", mantissa), _operator("×"), power))
+    return power if mantissa == "1" else _row(tag("mn", mantissa), _operator("×"), power)

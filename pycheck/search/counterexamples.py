@@ -16,8 +16,10 @@ SIMPLE_POINTS = 12
 POINTS, COSTLY_POINTS = 200, 60
 SAMPLING_STEPS = 300_000
 
-_FOR_NUMBERS = Plan(climbs=2, work=60_000, rounds=2, patience=1)
-_FOR_MODELS = Plan(climbs=6, work=50_000, rounds=4, patience=1)
+_FOR_NUMBERS = Plan(climbs=2, work=60_000, rounds=2, patience=1, noise=1e-4)
+_FOR_MODELS = Plan(
+    climbs=6, work=50_000, rounds=4, patience=1, gain=0.1, noise=1e-3, near_miss=0.15
+)
 _AIMS = [Aim(part, relative) for part in range(4) for relative in (True, False, True)]
 _NOISE = 1e-12
 
@@ -50,8 +52,8 @@ def hard_points(problem: Problem, seed: int) -> Iterator[Point]:
 
 def _plan(problem: Problem, plan: Plan) -> Plan:
     """Whoever writes `refute` expects a counterexample, and will wait longer for it."""
-    zeal = problem.effort * (5 if problem.statement.assertion.kind == "refute" else 1)
-    return replace(plan, rounds=ceil(plan.rounds * zeal), patience=ceil(plan.patience * zeal))
+    zeal = problem.effort * (3 if problem.statement.assertion.kind == "refute" else 1)
+    return replace(plan, rounds=ceil(plan.rounds * zeal), patience=ceil(plan.patience * zeal**2))
 
 
 def _is_identity(body: syntax.Expression) -> bool:
@@ -60,12 +62,17 @@ def _is_identity(body: syntax.Expression) -> bool:
         return body.operators[0] == "and" and all(map(_is_identity, body.operands))
     if isinstance(body, syntax.Quantifier):
         return body.universal and _is_identity(body.body)
-    return isinstance(body, syntax.Comparison) and set(body.operators) == {"=="}
+    if not isinstance(body, syntax.Comparison) or set(body.operators) != {"=="}:
+        return False
+    # That a gap is 0, say, may fail on only a few models.
+    return not any(isinstance(side, syntax.Number) for side in body.operands)
 
 
-def tight_points(problem: Problem, seed: int) -> Iterator[Point]:
-    """Where a short search brings a statement closest to failing."""
+def telling_points(problem: Problem, seed: int) -> Iterator[Point]:
+    """Where a short search brings a statement closest to failing, and then where it started."""
     random = default_rng([abs(seed), 2])
     starts = list(Sampler(problem, random, daring=True).points(SIMPLE_POINTS, SAMPLING_STEPS))
     *_, best = [], *expedition(problem, starts, _AIMS, replace(_FOR_MODELS, rounds=1), random)
-    return (point for summit in best for point in summit.points(problem, TOLERANCES[1:2]))
+    for summit in best:
+        yield from summit.points(problem, TOLERANCES[1:2])
+    yield from starts

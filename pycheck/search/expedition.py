@@ -80,6 +80,12 @@ class Plan:
     rounds: int
     patience: int
     """How many rounds in a row may bring no gain."""
+    gain: float = 1e-3
+    """The least share of the best score by which a round must beat it."""
+    noise: float = 0
+    """A change of score that counts for nothing, as when a tight bound is approached for ever."""
+    near_miss: float = 0
+    """A score this close below 0 doubles the patience."""
 
 
 def expedition(
@@ -112,8 +118,9 @@ def expedition(
         reached = [summit for summit in summits if summit.score > OUTSIDE]
         best = sorted([*best, *reached], key=lambda summit: -summit.score)[:_KEPT]
         yield best
-        idle = 0 if best and best[0].score - record > 1e-3 * abs(record) + 1e-9 else idle + 1
-        if idle >= plan.patience:
+        score = best[0].score if best else OUTSIDE
+        idle = 0 if score - record > plan.gain * abs(record) + plan.noise else idle + 1
+        if idle >= plan.patience * (2 if -plan.near_miss < score < -plan.noise else 1):
             return
 
 

@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from pycheck.checker.builtins.models import Models
 from pycheck.checker.builtins.policies import Policies
@@ -27,6 +28,7 @@ from pycheck.search.menus import daring_region
 from pycheck.search.region import shortfall
 from pycheck.search.sketch import UNREADABLE, sketch
 from pycheck.search.specimens import Specimen
+from pycheck.search.tracing import TracedRun
 
 OUTSIDE = -1000.0
 """Scores below this belong to points that miss the hypotheses."""
@@ -34,6 +36,7 @@ OUTSIDE = -1000.0
 _POINT_STEPS = 1_000_000
 _POINT_TOLERANCE = 1e-4
 _MOST_PARTS = 4
+_AMPLIFIED_SHARE = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -195,10 +198,10 @@ class Landscape:
                 _jumped(self._random, block.of(rows), block.is_model), block.is_model
             )
             rows[:, block.columns] = varied.reshape(len(rows), -1)
-        return self.amplified(rows, 1 / 2).reshape(islands.shape)
+        return self._amplified(rows).reshape(islands.shape)
 
-    def amplified(self, rows: Floats, share: float) -> Floats:
-        """Some of the rows get the rewards that make one layer of NPG tie."""
+    def _amplified(self, rows: Floats) -> Floats:
+        """Most rows get the rewards that make NPG tie at the first layer that is asked about."""
         random = self._random
         runs = [
             (run, block)
@@ -206,18 +209,32 @@ class Landscape:
             for name, block in self._blocks.items()
             if run.model is self._sketch.point[name]
         ]
-        chosen = np.flatnonzero(random.random(len(rows)) < share)
-        if not runs or not len(chosen):
+        if not runs:
             return rows
         run, block = runs[random.integers(len(runs))]
-        layer = 0 if random.random() < 2 / 3 else int(random.integers(block.shape[0]))
-        T = len(run.steps) if random.random() < 1 / 2 else int(random.choice(list(run.iterates)))
-        stack = block.of(rows[chosen])
-        stack[:, layer, :, :, 0] = tying_rewards(
-            random, run.simulated(self._batch(rows[chosen])), layer, T
-        )
-        rows[chosen, block.columns] = tables.normalized(stack, True).reshape(len(chosen), -1)
+        chosen = np.flatnonzero(random.random(len(rows)) < _AMPLIFIED_SHARE)
+        last, layers = len(run.steps), block.shape[0]
+        if run.top + 1 < layers and random.random() < 1 / 2:
+            # A later layer that stays wrong for a few iterates leaves more regret to amplify.
+            layer = int(random.integers(run.top + 1, layers))
+            self._tie(rows, chosen[::2], run, block, layer, min(last, random.geometric(1 / 2)))
+        T = last if random.random() < 1 / 2 else int(random.choice(list(run.iterates)))
+        self._tie(rows, chosen, run, block, min(run.top, layers - 1), T)
         return rows
+
+    def _tie(
+        self,
+        rows: Floats,
+        chosen: NDArray[np.intp],
+        run: TracedRun,
+        block: _Block,
+        layer: int,
+        T: int,
+    ) -> None:
+        if len(chosen):
+            stack, simulation = block.of(rows[chosen]), run.simulated(self._batch(rows[chosen]))
+            stack[:, layer, :, :, 0] = tying_rewards(self._random, simulation, layer, T)
+            rows[chosen, block.columns] = tables.normalized(stack, True).reshape(len(chosen), -1)
 
 
 def _part(goal: Formula, aim: Aim) -> Formula:

@@ -57,7 +57,7 @@ def _certificate(statement: Statement, values: Values, heading: str, universal: 
     binders = [binder for quantifier in quantifiers for binder in quantifier.binders]
     given = [quantifier.hypothesis for quantifier in quantifiers if quantifier.hypothesis]
     # A value such as a function has no text. It comes from a set, which stays.
-    kept = [binder for binder in binders if not _is_written(values[binder.name])]
+    kept = [binder for binder in binders if not is_readable(values[binder.name])]
     read = [*given, body, *(binder.domain for binder in kept)]
     used = {use.name for part in read for use in free_names(part)} - values.keys()
     definitions = definitions_in_order(
@@ -85,8 +85,9 @@ def _certificate(statement: Statement, values: Values, heading: str, universal: 
     return "\n".join([*lines, f"  {text(body, Binding.CONJUNCTION if given else Binding.OPEN)}\n"])
 
 
-def _is_written(text: str) -> bool:
-    return not text.startswith("a ")
+def is_readable(text: str) -> bool:
+    """Not so a description, such as "a function", or the label of a simulated number, with π."""
+    return not text.startswith("a ") and text.isascii()
 
 
 def _let(definition: Definition) -> str:
@@ -116,7 +117,7 @@ def _printer(names: Environment) -> Printer:
             return None
         if all(use.name == "load" for use in free_names(node)):
             evaluator = Evaluator(Context(Budget("evaluation", EVALUATION_STEPS)))
-            if _is_written(model := written(evaluator.evaluate(node, {}))):
+            if is_readable(model := written(evaluator.evaluate(node, {}))):
                 return model
         return Printer(lambda part: _full_path(part, node)).text(node)
 

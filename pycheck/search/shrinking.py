@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
 from math import isfinite
 
 import numpy as np
@@ -25,18 +25,15 @@ from pycheck.search.specimens import Specimen
 _FAVOURITES = [*map(fmpq, (0, 1, -1, 2, -2, 3, 4, 5, 10, 100, 1000)), fmpq(1, 2), fmpq(-1, 2)]
 _FAVOURITES += [fmpq(1, denominator) for denominator in (3, 4, 10, 100)]
 _TRIALS = 1000
-_TRIALS_FOR_A_NUMBER, _TRIALS_FOR_AN_ENTRY = 40, 16
+_TRIALS_FOR_A_NUMBER = 50
 _CLIMBS, _CLIMB_WORK = 16, 40_000
 
 
-def shrink(
-    problem: Problem, point: Point, fails: Callable[[Point], bool], resize: bool = True
-) -> Point:
-    """With `resize`, smaller models and fewer iterates are searched for a failure of their own."""
+def shrink(problem: Problem, point: Point, fails: Callable[[Point], bool]) -> Point:
     if len(point) < len(problem.binders):
         return point
     shrinker = _Shrinker(problem, point, fails)
-    if resize and shrinker.tables:
+    if shrinker.tables:
         shrinker.shrink_sizes()
     while shrinker.simplify_numbers() | shrinker.simplify_tables():
         pass
@@ -137,7 +134,7 @@ def _shape(specimen: Specimen) -> tuple[object, ...]:
 
 def _simpler_rewards(row: list[fmpq], _: int) -> Iterator[list[fmpq]]:
     values = (value for value in simpler(row[0], False, _TRIALS_FOR_A_NUMBER) if 0 <= value <= 1)
-    return ([value, *row[1:]] for value in islice(values, _TRIALS_FOR_AN_ENTRY))
+    return ([value, *row[1:]] for value in values)
 
 
 def _simpler_distributions(row: list[fmpq], start: int) -> Iterator[list[fmpq]]:

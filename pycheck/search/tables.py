@@ -63,7 +63,10 @@ def allowed_sizes(domain: Models | Policies) -> list[Sequence[int]]:
 
 
 def draw_sizes(random: Generator, domain: Models | Policies) -> Sizes:
-    return tuple(int(random.choice(sizes[:_SIZES_DRAWN])) for sizes in allowed_sizes(domain))
+    """A larger model can mimic a smaller one, so it is the larger of two draws."""
+    return tuple(
+        int(random.choice(sizes[:_SIZES_DRAWN], 2).max()) for sizes in allowed_sizes(domain)
+    )
 
 
 def draw(random: Generator, domain: Models | Policies, sizes: Sizes) -> Floats:

@@ -42,6 +42,11 @@ class TracedRun:
     def work(self) -> int:
         return len(self.steps) * self._table[..., 0].size
 
+    @property
+    def top(self) -> int:
+        """The first layer that the statement asks about, counted from 0."""
+        return min((at[1] for _, at in self._probes), default=0)
+
     def probe(self, quantity: str, *at: int) -> Real:
         def compute(batch: Batch) -> Floats:
             return np.asarray(getattr(self.simulated(batch), quantity)[at])
