@@ -1,4 +1,4 @@
-"""Verifies certificates: reads them, and has the checker decide each statement."""
+"""Reads certificates, and has the checker decide each statement in a worker process."""
 
 import os
 import time
@@ -32,21 +32,6 @@ class Settings:
 
 
 DEFAULTS = Settings()
-
-
-def verify(paths: PathLike | Iterable[PathLike], settings: Settings = DEFAULTS) -> list[Result]:
-    """A result for each statement in these files and folders. Raises `InputError` on bad input."""
-    return list(decide_all(statements_of(load_certificates(paths)), settings))
-
-
-def verify_text(
-    text: str, values: Mapping[str, object] | None = None, settings: Settings = DEFAULTS
-) -> list[Result]:
-    """The same for a certificate in a string, which may use the names in `values`."""
-    certificate = Loader(NAMES).read(Source("<text>", text), supplied_values(values))
-    if not certificate.statements:
-        raise InputError("the text has no `claim`, `check` or `refute`")
-    return list(decide_all(certificate.statements, settings))
 
 
 def load_certificates(paths: PathLike | Iterable[PathLike]) -> list[Certificate]:

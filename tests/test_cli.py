@@ -134,3 +134,9 @@ def test_help_has_an_example(run, command):
 
 def test_a_misspelt_command_gets_a_suggestion(run):
     assert "did you mean `verify`?" in run("verfy")[2]
+
+
+def test_a_notebook_shows_results_typeset():
+    results = pycheck.verify_text("claim a: sqrt(2) > 1 claim b: 2 < 1")
+    assert not results.ok
+    assert "<msqrt>" in results._repr_html_()

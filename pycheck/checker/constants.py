@@ -17,7 +17,10 @@ from pycheck.numbers.budget import OutOfBudget
 from pycheck.numbers.digits import certified_digits
 from pycheck.numbers.enclosure import enclose
 from pycheck.numbers.sign import simplified
-from pycheck.numbers.terms import Formula, Real
+from pycheck.numbers.terms import Formula, Prop, Real
+
+_RATIONALITY_STEPS = 20_000
+"""Most values are irrational, and should not wait long for a normal form that says so."""
 
 
 @dataclass(frozen=True)
@@ -59,14 +62,16 @@ def constant(
 
 def _shown(value: Value, digits: int) -> Constant:
     if isinstance(value, Items):
+        if any(isinstance(item, Prop) for item in value.values):
+            raise Intractable("formulas in a list are not decided; evaluate each alone")
         texts = [_shown(item, digits).text for item in value.values]
         return Constant(Verdict.PROVED, f"[{', '.join(texts)}]")
     if not isinstance(value, Real):
         return Constant(Verdict.PROVED, written(value))
-    plain = value if isinstance(value, fmpq) else simplified(value)
+    plain = value if isinstance(value, fmpq) else simplified(value, _RATIONALITY_STEPS)
     if isinstance(plain, fmpq):
         return Constant(Verdict.PROVED, str(plain), Fraction(int(plain.p), int(plain.q)))
-    text = certified_digits(value, digits) or certified_digits(plain, digits)
+    text = certified_digits(value, digits) or certified_digits(simplified(value), digits)
     if text is None:
         ball = enclose(value, 4 * digits + 64).str(digits)
         raise Intractable(f"no enclosure settles {digits} digits; the value lies in {ball}")

@@ -156,6 +156,12 @@ class Evaluator:
     def _string(self, node: syntax.String, names: Environment) -> Value:
         return node.text
 
+    def _given(self, node: syntax.Given, names: Environment) -> Value:
+        # A model that a program has loaded says how it was read.
+        for text in getattr(node.value, "notes", ()):
+            self.context.note(text)
+        return node.value
+
     def _prefix(self, node: syntax.Prefix, names: Environment) -> Value:
         if node.operator == "not":
             return logic.negate(self.formula(node.operand, names))
@@ -319,7 +325,7 @@ class Evaluator:
 _MEANINGS: dict[type, Callable[[Evaluator, Any, Environment], Value]] = {
     syntax.Number: Evaluator._number,
     syntax.String: Evaluator._string,
-    syntax.Given: lambda _, node, __: node.value,
+    syntax.Given: Evaluator._given,
     syntax.Name: Evaluator._name,
     syntax.Prefix: Evaluator._prefix,
     syntax.Addition: Evaluator._addition,

@@ -13,6 +13,7 @@ from pycheck.language import syntax
 from pycheck.numbers.budget import OutOfBudget
 from pycheck.numbers.enclosure import enclose
 from pycheck.numbers.logic import compare
+from pycheck.numbers.sign import precisions, simplified
 from pycheck.numbers.terms import Real
 
 _SHORT = 40
@@ -61,17 +62,17 @@ def asserted_comparisons(
 
 
 def _both(left: Real, relation: str, right: Real) -> str:
-    sides = _approximately(left), _approximately(right)
-    text = f" {relation} ".join(sides)
-    if sides[0].strip("≈") == sides[1].strip("≈") and not isinstance(left - right, fmpq):
-        return f"{text} (left minus right: {_approximately(left - right)})"
+    text = f"{_approximately(left)} {relation} {_approximately(right)}"
+    distance = abs(enclose(left - right, 64))
+    if "≈" in text and not distance * 10**6 > abs(enclose(left, 64)):
+        return f"{text} (left minus right: {_approximately(simplified(left - right))})"
     return text
 
 
 def _approximately(value: Real) -> str:
     if isinstance(value, fmpq) and value.height_bits() < 80:
         return str(value)
-    ball = enclose(value, 64)
-    if ball.rel_accuracy_bits() < 30:
-        ball = enclose(value, 1024)
+    for bits in precisions(value):
+        if (ball := enclose(value, bits)).rel_accuracy_bits() >= 30:
+            break
     return "≈" + (ball.str(8, radius=False) if ball.rel_accuracy_bits() > 4 else str(ball))

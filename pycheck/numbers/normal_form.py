@@ -42,6 +42,8 @@ Holds = Callable[[Formula], bool]
 MAX_ATOMS = 1024
 _MAX_ATOM_POWER = 256
 _MAX_FACTORED_BITS = 4096
+_MAX_FACTORED_TERMS = 400
+_OPERATIONS_PER_STEP = 50
 _ARITHMETIC = (Add, Mul, Exp, Log, Power, Abs, Max, Floor)
 
 
@@ -119,11 +121,12 @@ class _Forms:
     def _form(self, term: Term) -> Quotient:
         match term:
             case Add(constant, terms):
-                return sum((self.of(part).scaled(c) for part, c in terms), self.of(constant))
+                return self._sum([self.of(constant), *(self.of(part).scaled(c) for part, c in terms)])
             case Mul(factors):
                 product = self.of(ONE)
                 for base, exponent in factors:
-                    product = self._rewritten(product * self.of(base) ** exponent)
+                    factor = self._charged(product, self.of(base) ** exponent)
+                    product = self._rewritten(product * factor)
                 return product
             case Exp(argument):
                 return self._exp(self.of(argument), term)
@@ -143,6 +146,22 @@ class _Forms:
             case Quantity():
                 return self.of(term.expand())
         return self._opaque(term)
+
+    def _sum(self, forms: list[Quotient]) -> Quotient:
+        """Like denominators first: what cancels there never enters the common denominator."""
+        alike: dict[str, Quotient] = {}
+        for form in forms:
+            key = str(form.denominator)
+            alike[key] = alike[key] + form if key in alike else form
+        total = self.of(ZERO)
+        for form in alike.values():
+            total += self._charged(total, form)
+        return total
+
+    def _charged(self, so_far: Quotient, operand: Quotient) -> Quotient:
+        """Pay for combining the two before it is done: a library call cannot be cut short."""
+        self._budget.spend(so_far.size * operand.size // _OPERATIONS_PER_STEP)
+        return operand
 
     def _absolute(self, argument: Real) -> Quotient:
         # The sign of the term as it was written is often plainer than those of its factors.
@@ -169,7 +188,7 @@ class _Forms:
         return Quotient.of(self._ring.gen(self._atom(meaning)))
 
     def _rewritten(self, form: Quotient) -> Quotient:
-        self._budget.spend(1 + (len(form.numerator) + len(form.denominator)) // 20)
+        self._budget.spend(1 + form.size // 20)
         if not self._rewrites:
             return form
         numerator, denominator = form.numerator, form.denominator
@@ -180,7 +199,9 @@ class _Forms:
     def _factors(self, form: Quotient) -> Iterator[tuple[Quotient, int]]:
         """Factors and exponents whose product is the nonzero form, up to its sign."""
         for polynomial, direction in ((form.numerator, 1), (form.denominator, -1)):
-            content, factors = polynomial.factor()
+            content, factors = ONE, [(polynomial, 1)]
+            if len(polynomial) <= _MAX_FACTORED_TERMS:
+                content, factors = polynomial.factor()
             for whole, side in ((abs(content.p), direction), (content.q, -direction)):
                 primes = [(whole, 1)]
                 if whole.bit_length() <= _MAX_FACTORED_BITS:

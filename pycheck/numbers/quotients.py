@@ -34,6 +34,11 @@ class Quotient:
             return fmpq(0) if self.numerator.is_zero() else self.numerator.leading_coefficient()
         return None
 
+    @property
+    def size(self) -> int:
+        """The number of monomials, with long coefficients counted as several."""
+        return _weight(self.numerator) + _weight(self.denominator)
+
     def scaled(self, factor: fmpq | int) -> "Quotient":
         if not factor:
             return Quotient.of(self.numerator * 0)
@@ -66,6 +71,13 @@ class Quotient:
     def __pow__(self, exponent: int) -> "Quotient":
         top, bottom = _power(self.numerator, abs(exponent)), _power(self.denominator, abs(exponent))
         return Quotient.of(bottom, top) if exponent < 0 else Quotient(top, bottom)
+
+
+def _weight(polynomial: fmpq_mpoly) -> int:
+    if polynomial.is_zero():
+        return 0
+    ends = (polynomial.coefficient(0), polynomial.coefficient(len(polynomial) - 1))
+    return len(polynomial) * (1 + max(end.height_bits() for end in ends) // 512)
 
 
 def times(left: fmpq_mpoly, right: fmpq_mpoly) -> fmpq_mpoly:

@@ -19,6 +19,7 @@ AGREEING_DIGITS = 50
 MAX_BITS = 1 << 16
 MAX_SIMULATED_BITS = 1 << 13
 NORMAL_FORM_STEPS = 200_000
+_BITS_AFTER_SIMPLIFYING = 2048
 
 Note = Callable[[str, int], None]
 """Hears what a decision rested on: a method, and the precision in bits if it has one."""
@@ -42,15 +43,15 @@ def _ignore(method: str, bits: int) -> None:
 def precisions(value: Real) -> Iterator[int]:
     yield from (FLOAT_BITS, 256, 1024)
     simulated = any(isinstance(node, Quantity) for node in walk(value))
-    bits = 2048
-    while bits <= (MAX_SIMULATED_BITS if simulated else MAX_BITS):
+    bits, most = 2048, MAX_SIMULATED_BITS if simulated else MAX_BITS
+    while bits <= most:
         yield bits
         bits *= 2
 
 
-def simplified(value: Real) -> Real:
+def simplified(value: Real, steps: int = NORMAL_FORM_STEPS) -> Real:
     """The normal form of a closed term, or the term itself where that is too large."""
-    budget = Budget("a normal form", NORMAL_FORM_STEPS)
+    budget = Budget("a normal form", steps)
     try:
         return simplify(value, lambda fact: resolve(fact, Effort.TEST) is True, budget)
     except OutOfBudget:
@@ -65,7 +66,7 @@ def sign(value: Real, effort: Effort = Effort.FULL, note: Note = _ignore) -> int
 def _order(left: Real, right: Real, effort: Effort, note: Note) -> int | None:
     difference = left - right
     for bits in precisions(difference):
-        if bits == 1024 and effort is Effort.FULL:
+        if bits == _BITS_AFTER_SIMPLIFYING and effort is Effort.FULL:
             # The sides are close. If they are equal no precision will tell, and if large parts
             # cancel, what remains is easier to enclose.
             difference = simplified(difference)

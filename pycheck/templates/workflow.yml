@@ -11,4 +11,4 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install -r pycheck-requirements.txt
-      - run: pycheck verify certificates
+      - run: pycheck verify certificates --github

@@ -31,6 +31,7 @@ def normal(text):
     [
         "(x + y)^2 - x^2 - 2*x*y - y^2",
         "1/(1 + exp(x)) + 1/(1 + exp(-x)) - 1",
+        "sum(1/(1 + exp(x^k)) + 1/(1 + exp(-x^k)) for k in 1..40) - 40",
         "exp(x + y) - exp(x)*exp(y)",
         "exp(x) - exp(x/2)*exp(x/3)*exp(x/6)",
         "exp(x/(1 + exp(y)))*exp(x*exp(y)/(1 + exp(y))) - exp(x)",

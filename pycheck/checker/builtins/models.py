@@ -9,14 +9,11 @@ from pycheck.checker.builtins.distributions import Rows
 from pycheck.checker.builtins.distributions import require_distribution as require_distribution
 from pycheck.checker.site import Site
 from pycheck.checker.values import Closure, Domain, Listed, Numbers, Value
-from pycheck.mdp.model import Layer, Model
+from pycheck.mdp.model import MAX_HORIZON, MAX_ROWS, Layer, Model
 from pycheck.numbers import arithmetic
 from pycheck.numbers.logic import all_of, compare
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Formula, Real
-
-MAX_HORIZON = 1_000_000
-MAX_ROWS = 10_000_000
 
 
 def mdp(
