@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from pycheck.gap_table import simulate as simulate
     from pycheck.maximization import maximize as maximize
     from pycheck.report.page import write_report as write_report
+    from pycheck.results import Results as Results
+    from pycheck.results import verify as verify
+    from pycheck.results import verify_text as verify_text
     from pycheck.solving import solve as solve
     from pycheck.verification import Settings as Settings
-    from pycheck.verification import verify as verify
-    from pycheck.verification import verify_text as verify_text
 
 __version__ = "0.1.0"
 
@@ -27,6 +28,7 @@ _HOMES = {
     "Constant": "checker.constants",
     "InputError": "errors",
     "Result": "checker.verdicts",
+    "Results": "results",
     "Settings": "verification",
     "Verdict": "checker.verdicts",
     "evaluate": "evaluation",
@@ -36,8 +38,8 @@ _HOMES = {
     "maximize": "maximization",
     "simulate": "gap_table",
     "solve": "solving",
-    "verify": "verification",
-    "verify_text": "verification",
+    "verify": "results",
+    "verify_text": "results",
     "write_report": "report.page",
 }
 

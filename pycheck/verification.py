@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,11 +10,10 @@ from pathlib import Path
 from pycheck.checker.builtins import NAMES
 from pycheck.checker.decide import Checker
 from pycheck.checker.verdicts import Result, out_of_reach
-from pycheck.errors import InputError, Source
+from pycheck.errors import InputError
 from pycheck.files import locate
 from pycheck.language.certificate import Certificate, Loader, Statement
 from pycheck.search.strategy import SeededSearch
-from pycheck.supplied import supplied_values
 from pycheck.workers import Stopped, run_jobs
 
 PathLike = str | os.PathLike[str]

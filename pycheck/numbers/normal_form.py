@@ -121,7 +121,9 @@ class _Forms:
     def _form(self, term: Term) -> Quotient:
         match term:
             case Add(constant, terms):
-                return self._sum([self.of(constant), *(self.of(part).scaled(c) for part, c in terms)])
+                return self._sum(
+                    [self.of(constant), *(self.of(part).scaled(c) for part, c in terms)]
+                )
             case Mul(factors):
                 product = self.of(ONE)
                 for base, exponent in factors:
