@@ -83,8 +83,7 @@ class Taylor:
             return arb_series([part], prec=count) if isinstance(part, fmpq) else series[part]
 
         for node in self.nodes:
-            if not node.free:
-                assert isinstance(node, Term)
+            if isinstance(node, Term) and not node.free:
                 result = arb_series([enclose(node, ctx.prec)], prec=count)
             elif node is self._variable:
                 result = arb_series([centres, 1], prec=count)

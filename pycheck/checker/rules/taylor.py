@@ -14,7 +14,7 @@ from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope, Subgoal, conclude
 from pycheck.numbers.binding import substitute
 from pycheck.numbers.calculus import Taylor, derivative
-from pycheck.numbers.domains import implied_by_value
+from pycheck.numbers.domains import implied_by_value, smooth
 from pycheck.numbers.enclosure import ball_power
 from pycheck.numbers.logic import compare
 from pycheck.numbers.printing import show
@@ -37,6 +37,8 @@ def by_taylor_forms(goal: Compare, scope: Scope) -> Proof | None:
     if not isinstance(slack, Term) or len(slack.free) != 1:
         return None
     (variable,) = variables(slack)
+    if smooth(slack, variable) is False:
+        return None
     scope = scope.noting(implied_by_value(goal))
     with ctx.workprec(_BITS):
         found = scope.remember(
