@@ -77,10 +77,8 @@ theorem Fixed.Has.checkpoint [NeZero u] {I : Interval} (hx : X.Has u x)
 /-- Written bounds on a step size. -/
 theorem has_step (p : Nat) [NeZero u] [Enclosure x]
     (h : (Enclosure.interval x p).any (fun J => (Interval.ofFixed u X).lo ≤ J.lo ∧
-      J.hi ≤ (Interval.ofFixed u X).hi) = true := by decide +kernel) : X.Has u x := by
-  have hu : (0 : R) < u := cast_pos.2 (Nat.pos_of_neZero u)
-  simpa [Interval.Has, Interval.ofFixed, div_le_iff hu, le_div_iff hu, Fixed.Has] using
-    Interval.has_of_enclosure p h
+      J.hi ≤ (Interval.ofFixed u X).hi) = true := by decide +kernel) : X.Has u x :=
+  Interval.has_ofFixed_iff.1 (Interval.has_of_enclosure p h)
 
 /-! ### Quantities that follow from values -/
 

@@ -73,6 +73,17 @@ def add (X Y : Fixed) : Fixed := ⟨Nat.add X.1 Y.1, Nat.add X.2 Y.2⟩
 theorem Has.add (hx : X.Has u x) (hy : Y.Has u y) : (X.add Y).Has u (x + y) := by
   simpa [Has, Fixed.add, add_mul] using ⟨add_le_add hx.1 hy.1, add_le_add hx.2 hy.2⟩
 
+/-- Encloses `1 - x` where `x ≤ 1`. -/
+noncomputable def complement (u : Nat) (X : Fixed) : Fixed := force (Nat.sub u X.2) (Nat.sub u X.1)
+
+theorem Has.complement (hx : X.Has u x) (h : x ≤ 1) : (X.complement u).Has u (1 - x) := by
+  have hu := mul_le_of_le_one_left (cast_nonneg u) h
+  simp only [Has, Fixed.complement, force_eq, Nat.sub_eq, sub_mul, one_mul] at hx ⊢
+  rw [cast_sub (cast_le.1 (le_trans hx.1 hu))]
+  rcases Nat.le_total X.hi u with hi | hi
+  · rw [cast_sub hi]; grind
+  · rw [Nat.sub_eq_zero_of_le hi, cast_zero]; grind
+
 /-- Encloses `max x y`. -/
 def max (X Y : Fixed) : Fixed := ⟨Nat.add X.1 (Nat.sub Y.1 X.1), Nat.add X.2 (Nat.sub Y.2 X.2)⟩
 

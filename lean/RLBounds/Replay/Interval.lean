@@ -39,10 +39,14 @@ theorem Has.mono (h : I.Has x) (hlo : J.lo ≤ I.lo) (hhi : I.hi ≤ J.hi) : J.H
   ⟨le_trans (ofRat_le.2 hlo) h.1, le_trans h.2 (ofRat_le.2 hhi)⟩
 
 /-- The greatest multiple of `1 / u` that is at most `q`. -/
-def roundDown (u : Nat) (q : Rat) : Rat := (q * u).floor / u
+def roundDown (u : Nat) (q : Rat) : Rat := mkRat (q.num * u / q.den) u
 
-theorem roundDown_le (u : Nat) [NeZero u] (q : Rat) : roundDown u q ≤ q :=
-  (div_le_iff (cast_pos.2 (Nat.pos_of_neZero u))).2 (Rat.floor_le _)
+theorem roundDown_le (u : Nat) [NeZero u] (q : Rat) : roundDown u q ≤ q := by
+  have hu : (0 : Rat) < u := cast_pos.2 (Nat.pos_of_neZero u)
+  conv => rhs; rw [← q.mkRat_self]
+  rw [roundDown, Rat.mkRat_eq_div, Rat.mkRat_eq_div, div_le_div_iff hu (cast_pos.2 q.den_pos)]
+  simp only [← Rat.intCast_natCast, ← Rat.intCast_mul, Rat.intCast_le_intCast]
+  exact Int.ediv_mul_le _ (Int.natCast_ne_zero.2 q.den_nz)
 
 /-- Rounds outwards to `p` binary places, unless the interval is a single number. -/
 def round (p : Nat) (I : Interval) : Interval :=
@@ -93,16 +97,26 @@ private theorem Has.mul_between (hx : I.Has x) (y : R) :
       Lean.Grind.OrderedRing.mul_le_mul_of_nonpos_right hx.1 h⟩)
 
 /-- Encloses `x * q`. -/
-def scale (I : Interval) (q : Rat) : Interval := hull (point (I.lo * q)) (point (I.hi * q))
+def scale (I : Interval) (q : Rat) : Interval :=
+  if 0 ≤ q then ⟨q * I.lo, q * I.hi⟩ else ⟨q * I.hi, q * I.lo⟩
 
-theorem Has.scale (hx : I.Has x) (q : Rat) : (I.scale q).Has (ofRat q * x) :=
-  has_hull (has_point _) (has_point _) (by simpa [mul_comm _ x] using hx.mul_between (ofRat q))
+theorem Has.scale (hx : I.Has x) (q : Rat) : (I.scale q).Has (ofRat q * x) := by
+  unfold Interval.scale; split <;> rename_i h <;> rw [← ofRat_nonneg (R := R)] at h <;>
+    simp only [Has, ofRat_mul]
+  · exact ⟨mul_le_mul_of_nonneg_left hx.1 h, mul_le_mul_of_nonneg_left hx.2 h⟩
+  · have h := le_of_lt (not_le.1 h)
+    exact ⟨Lean.Grind.OrderedRing.mul_le_mul_of_nonpos_left hx.2 h,
+      Lean.Grind.OrderedRing.mul_le_mul_of_nonpos_left hx.1 h⟩
 
 /-- Encloses `x * y`. -/
-def mul (p : Nat) (I J : Interval) : Interval := round p (hull (J.scale I.lo) (J.scale I.hi))
+def mul (p : Nat) (I J : Interval) : Interval :=
+  round p (if I.lo = I.hi then J.scale I.lo else hull (J.scale I.lo) (J.scale I.hi))
 
-theorem Has.mul (hx : I.Has x) (hy : J.Has y) : (mul p I J).Has (x * y) :=
-  (has_hull (hy.scale _) (hy.scale _) (hx.mul_between y)).round p
+theorem Has.mul (hx : I.Has x) (hy : J.Has y) : (mul p I J).Has (x * y) := by
+  refine Has.round ?_ p
+  split
+  · exact le_antisymm hx.1 (‹I.lo = I.hi› ▸ hx.2) ▸ hy.scale _
+  · exact has_hull (hy.scale _) (hy.scale _) (hx.mul_between y)
 
 /-- Encloses `x⁻¹`. -/
 def inv (I : Interval) : Option Interval :=
@@ -139,11 +153,15 @@ theorem Has.pow (hx : I.Has x) {digits n : Nat} (h : n < 2 ^ digits) :
 /-! ### To and from fixed point -/
 
 /-- The same bounds. -/
-def ofFixed (u : Nat) (X : Fixed) : Interval := ⟨X.lo / u, X.hi / u⟩
+def ofFixed (u : Nat) (X : Fixed) : Interval := ⟨mkRat X.lo u, mkRat X.hi u⟩
 
-theorem has_ofFixed {u : Nat} [NeZero u] {X : Fixed} (h : X.Has u x) : (ofFixed u X).Has x := by
+theorem has_ofFixed_iff {u : Nat} [NeZero u] {X : Fixed} : (ofFixed u X).Has x ↔ X.Has u x := by
   have hu : (0 : R) < u := cast_pos.2 (Nat.pos_of_neZero u)
-  simpa [Has, ofFixed, div_le_iff hu, le_div_iff hu, Fixed.Has] using h
+  simp [Has, ofFixed, ofRat_mkRat, Lean.Grind.Ring.intCast_natCast, div_le_iff hu, le_div_iff hu,
+    Fixed.Has]
+
+theorem has_ofFixed {u : Nat} [NeZero u] {X : Fixed} (h : X.Has u x) : (ofFixed u X).Has x :=
+  has_ofFixed_iff.2 h
 
 /-- The bounds of a nonnegative number, rounded outwards to multiples of `1 / u`. -/
 noncomputable def toFixed (u : Nat) (I : Interval) : Fixed :=

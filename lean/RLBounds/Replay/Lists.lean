@@ -51,10 +51,6 @@ namespace Each
 variable {r : α → ι → Prop} {r' : β → ι → Prop} {r'' : γ → ι → Prop} {xs : List α} {ys : List β}
   {is : List ι}
 
-theorem refl : ∀ is : List ι, Each (· = ·) is is
-  | [] => nil
-  | _ :: is => cons rfl (refl is)
-
 theorem of_forall_map {f : β → α} {g : β → ι} :
     ∀ {ys : List β}, (∀ y ∈ ys, r (f y) (g y)) → Each r (Replay.map f ys) (ys.map g)
   | [], _ => nil
@@ -111,6 +107,12 @@ theorem le_greatest {xs : List Fixed} {r : Fixed → ι → Prop} (h : Each r xs
     exact cons ⟨hx, by omega⟩ (ih m (by omega))
 
 end Each
+
+theorem has_total {R : Type} [ExpField R] {u : Nat} {f : ι → Fixed} {g : ι → R} :
+    ∀ {is : List ι}, (∀ i ∈ is, (f i).Has u (g i)) → (total f is).Has u (∑ i ∈ is, g i)
+  | [], _ => Fixed.has_zero
+  | _ :: _, h =>
+    sumList_cons _ _ g ▸ (h _ List.mem_cons_self).add (has_total fun i hi => h i (.tail _ hi))
 
 /-- Entries by state and action. -/
 abbrev Grid (α : Type) := List (List α)

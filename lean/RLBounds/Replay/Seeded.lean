@@ -50,9 +50,8 @@ theorem seeded_encloses (u : Nat) [NeZero u] {seed H A : Nat} {hA : 0 < A} :
     Encloses u (.ofFn H fun h (s : Fin S) (a : Fin A) => seededRow u seed h s a)
       (seeded R seed H S A hA) :=
   Table.each_ofFn fun h s a => by
-    have sum := (Each.refl (List.finRange S)).total (R := R) (u := u)
-      (f := fun n : Fin S => ⟨Nat.mul (draw seed h s a n) u, Nat.mul (draw seed h s a n) u⟩)
-      (g := fun n : Fin S => (draw seed h s a n : R)) fun n _ e => e ▸ Fixed.has_cast _
+    have sum := has_total (is := List.finRange S) fun n _ =>
+      Fixed.has_cast (R := R) (u := u) (draw seed h s a n)
     rw [sumList_finRange] at sum
     have reward := (Fixed.has_cast (R := R) (u := u) (draw seed h s a S)).div 16
     rw [cast_ofNat] at reward

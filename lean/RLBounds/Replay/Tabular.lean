@@ -10,7 +10,7 @@ form, and intervals need only show that no entry is negative.
 
 ## Main definitions and results
 
-* `Number`: an entry, written `3 / 10` or `.of (log 2)`.
+* `Number`: an entry, written `frac 3 10` or `.of (log 2)`.
 * `Tabular`, `Tabular.toMDP`, `Tabular.encloses`: an MDP from a table, and bounds on it.
 * `tablePol`, `has_tablePol`: the same for a policy.
 -/
@@ -19,37 +19,48 @@ namespace RLBounds.Replay
 
 variable {R : Type} [ExpField R] {H S A p : Nat}
 
-/-- A number with a way to enclose it. -/
-structure Number (R : Type) [ExpField R] where of ::
-  value : R
-  [enclosure : Enclosure value]
+/-- A fraction, or any number that can be enclosed. -/
+inductive Number (R : Type) [ExpField R]
+  | frac (numerator denominator : Nat)
+  | of (x : R) [Enclosure x]
+
+export Number (frac)
 
 namespace Number
 
-attribute [local instance] enclosure
+instance (n : Nat) : OfNat (Number R) n := ⟨frac n 1⟩
 
-instance (n : Nat) : OfNat (Number R) n := ⟨of (OfNat.ofNat n)⟩
-instance : Div (Number R) := ⟨fun x y => of (x.value / y.value)⟩
-instance : Sub (Number R) := ⟨fun x y => of (x.value - y.value)⟩
+/-- The number that is meant. -/
+def value : Number R → R
+  | frac n d => n / d
+  | @of _ _ x _ => x
 
 /-- Whether `p` binary places show that the number lies in `[0, 1]`. -/
-def inUnit (p : Nat) (x : Number R) : Bool :=
-  (Enclosure.interval x.value p).any fun I => 0 ≤ I.lo ∧ I.hi ≤ 1
+noncomputable def inUnit (p : Nat) (x : Number R) : Bool :=
+  x.rec Nat.ble fun x _ => (Enclosure.interval x p).any fun I => 0 ≤ I.lo ∧ I.hi ≤ 1
 
-theorem mem_of_inUnit {x : Number R} (h : x.inUnit p = true) : 0 ≤ x.value ∧ x.value ≤ 1 := by
-  simpa [Interval.Has] using Interval.has_of_enclosure (I := ⟨0, 1⟩) p h
+/-- The number lies in `[0, 1]`. -/
+def InUnit (x : Number R) : Prop := 0 ≤ x.value ∧ x.value ≤ 1
 
-/-- Bounds on a number in `[0, 1]`. -/
+theorem inUnit_sound : ∀ {x : Number R}, x.inUnit p = true → x.InUnit
+  | frac n 0, _ => by simpa [InUnit, value] using zero_le_one
+  | frac n (d + 1), h => ⟨div_nonneg (cast_nonneg _) (cast_nonneg _),
+      (div_le_one (cast_pos.2 d.succ_pos)).2 (cast_le.2 (Nat.le_of_ble_eq_true h))⟩
+  | @of _ _ x _, h => by
+    simpa [Interval.Has, InUnit, value] using Interval.has_of_enclosure (x := x) (I := ⟨0, 1⟩) p h
+
+/-- Bounds with unit `u` on a number in `[0, 1]`. -/
 noncomputable def toFixed (u p : Nat) (x : Number R) : Fixed :=
-  -- In this form equal numbers give equal terms, which the kernel evaluates once.
-  x.rec fun value _ => (((Enclosure.interval value p).getD ⟨0, 1⟩).toFixed u).forced
+  x.rec (fun n d => (Fixed.div ⟨Nat.mul n u, Nat.mul n u⟩ d).forced)
+    fun x _ => (((Enclosure.interval x p).getD ⟨0, 1⟩).toFixed u).forced
 
-theorem has_toFixed {x : Number R} (h : 0 ≤ x.value ∧ x.value ≤ 1) (u p : Nat) :
-    (x.toFixed u p).Has u x.value := by
-  refine .forced (Interval.Has.toFixed (I := (Enclosure.interval x.value p).getD _) ?_ h.1 u)
-  cases e : Enclosure.interval x.value p with
-  | none => simpa [Interval.Has] using h
-  | some I => exact Enclosure.sound e
+theorem InUnit.toFixed : ∀ {x : Number R}, x.InUnit → ∀ u p, (x.toFixed u p).Has u x.value
+  | frac n d, _, _, _ => ((Fixed.has_cast n).div d).forced
+  | @of _ _ x _, h, u, p => by
+    refine .forced (Interval.Has.toFixed (I := (Enclosure.interval x p).getD _) ?_ h.1 u)
+    cases e : Enclosure.interval x p with
+    | none => simpa [Interval.Has, InUnit] using h
+    | some I => exact Enclosure.sound (x := x) e
 
 end Number
 
@@ -62,39 +73,65 @@ structure Action (R : Type) [ExpField R] (S : Nat) where
 
 namespace Action
 
-/-- Every successor with its probability. -/
-def outcomes (x : Action R S) : List (Fin S × Number R) :=
-  (x.otherwise, x.moves.foldr (fun move rest => rest - move.2) 1) :: x.moves
+variable {x : Action R S}
 
-private theorem sum_outcomes (x : Action R S) : ∑ move ∈ x.outcomes, move.2.value = 1 := by
-  rw [outcomes, sumList_cons]
-  induction x.moves with
-  | nil => exact add_zero _
-  | cons move moves ih =>
-    rw [sumList_cons, ← ih]
-    exact (by grind : ∀ a b c : R, a - b + (b + c) = a + c) _ _ _
+/-- The probability of the listed moves together. -/
+def listed (x : Action R S) : R := ∑ move ∈ x.moves, move.2.value
+
+/-- Every successor with its probability. -/
+def outcomes (x : Action R S) : List (Fin S × R) :=
+  (x.otherwise, 1 - x.listed) :: x.moves.map fun move => (move.1, move.2.value)
 
 /-- The probability of moving to `n`. -/
-def prob (x : Action R S) (n : Fin S) : R :=
-  ∑ move ∈ x.outcomes, if move.1 = n then move.2.value else 0
+def prob (x : Action R S) (n : Fin S) : R := ∑ move ∈ x.outcomes, if move.1 = n then move.2 else 0
 
 private theorem sum_prob_mul (x : Action R S) (v : Fin S → R) :
-    ∑ n, x.prob n * v n = ∑ move ∈ x.outcomes, move.2.value * v move.1 := by
+    ∑ n, x.prob n * v n = ∑ move ∈ x.outcomes, move.2 * v move.1 := by
   simp only [prob, sumList, sum_mul]
   rw [sum_comm]
   refine sum_congr fun i => ?_
   rw [sum_eq_single x.outcomes[i].1 fun _ h => by rw [if_neg h.symm, zero_mul], if_pos rfl]
 
-/-- Whether `p` binary places show that the reward and the probabilities lie in `[0, 1]`. -/
-def valid (p : Nat) (x : Action R S) : Bool := x.reward.inUnit p && x.outcomes.all (·.2.inUnit p)
+/-- Bounds on `listed`. -/
+noncomputable def listedBounds (u p : Nat) (x : Action R S) : Fixed :=
+  total (fun move => move.2.toFixed u p) x.moves
+
+private theorem has_listedBounds (h : ∀ move ∈ x.moves, move.2.InUnit) (u p : Nat) :
+    (x.listedBounds u p).Has u x.listed := has_total fun move hm => (h move hm).toFixed u p
 
 /-- The reward and the probabilities lie in `[0, 1]`. -/
-def IsValid (x : Action R S) : Prop :=
-  (0 ≤ x.reward.value ∧ x.reward.value ≤ 1) ∧ ∀ m ∈ x.outcomes, 0 ≤ m.2.value ∧ m.2.value ≤ 1
+structure IsValid (x : Action R S) : Prop where
+  reward : x.reward.InUnit
+  moves : ∀ move ∈ x.moves, move.2.InUnit
+  listed : x.listed ≤ 1
+
+/-- Whether `p` binary places show `IsValid`. -/
+noncomputable def valid (p : Nat) (x : Action R S) : Bool :=
+  x.reward.inUnit p && x.moves.all (·.2.inUnit p) && Nat.ble (x.listedBounds (2 ^ p) p).hi (2 ^ p)
+
+private theorem valid_sound (h : x.valid p = true) : x.IsValid := by
+  simp only [valid, Bool.and_eq_true, List.all_eq_true, Nat.ble_eq] at h
+  have moves move hm := Number.inUnit_sound (h.1.2 move hm)
+  refine ⟨Number.inUnit_sound h.1.1, moves,
+    le_of_mul_le_mul_right ?_ (cast_pos.2 (Nat.two_pow_pos p))⟩
+  exact le_trans (has_listedBounds moves _ p).2 (one_mul (R := R) _ ▸ cast_le.2 h.2)
+
+private theorem IsValid.isDistribution (h : x.IsValid) : IsDistribution x.prob where
+  nonneg n := sum_nonneg fun i => by
+    have : ∀ move ∈ x.outcomes, 0 ≤ move.2 :=
+      List.forall_mem_cons.2 ⟨sub_nonneg.2 h.listed, List.forall_mem_map.2 (h.moves · · |>.1)⟩
+    dsimp only; split
+    · exact this _ (List.getElem_mem _)
+    · exact le_rfl
+  sum_eq_one := by
+    have := x.sum_prob_mul fun _ => 1
+    simp only [mul_one, outcomes, sumList_cons, sumList_map] at this
+    exact this.trans ((by grind : ∀ a : R, 1 - a + a = 1) x.listed)
 
 /-- Bounds on the reward and the probabilities. -/
 noncomputable def toRow (u p : Nat) (x : Action R S) : Row :=
-  ⟨x.reward.toFixed u p, map (fun move => (move.1.val, move.2.toFixed u p)) x.outcomes⟩
+  ⟨x.reward.toFixed u p, (x.otherwise, (x.listedBounds u p).complement u) ::
+    map (fun move => (move.1.val, move.2.toFixed u p)) x.moves⟩
 
 end Action
 
@@ -114,35 +151,29 @@ noncomputable def action (h : Nat) (s : Fin S) (a : Fin A) : Action R S :=
   T.layers.get ⟨0, [], s⟩ ((h - 1) % T.layers.length + 1) s a
 
 private theorem isValid (h : Nat) (s : Fin S) (a : Fin A) : (T.action h s a).IsValid := by
-  refine Table.get_of_forall (p := Action.IsValid) ?_ (fun g hg row hrow x hx => ?_) _ _ _
-  · exact ⟨⟨le_rfl, zero_le_one⟩, List.forall_mem_singleton.2 ⟨zero_le_one, le_rfl⟩⟩
-  · have := T.valid.2
-    simp only [List.all_eq_true, Action.valid, Bool.and_eq_true] at this
-    have ⟨reward, moves⟩ := this g hg row hrow x hx
-    exact ⟨Number.mem_of_inUnit reward, fun m hm => Number.mem_of_inUnit (moves m hm)⟩
+  have valid := T.valid.2
+  simp only [List.all_eq_true] at valid
+  exact Table.get_of_forall (p := Action.IsValid)
+    ⟨Number.inUnit_sound (p := 0) rfl, by simp, zero_le_one⟩
+    (fun g hg row hr x hx => Action.valid_sound (valid g hg row hr x hx)) ..
 
 /-- The MDP that the table describes. -/
 noncomputable def toMDP : MDP R H S A where
   reward h s a := (T.action h s a).reward.value
   transition h s a := (T.action h s a).prob
   actions_pos := T.valid.1
-  reward_mem h _ _ s a := (T.isValid h s a).1
-  transition_isDistribution h _ _ s a := by
-    refine ⟨fun n => sum_nonneg fun i => ?_, ?_⟩
-    · dsimp only; split
-      · exact ((T.isValid h s a).2 _ (List.getElem_mem _)).1
-      · exact le_rfl
-    · simpa [Action.sum_outcomes] using (T.action h s a).sum_prob_mul fun _ => 1
+  reward_mem h _ _ s a := (T.isValid h s a).reward
+  transition_isDistribution h _ _ s a := (T.isValid h s a).isDistribution
 
 /-- Bounds with unit `u` on the MDP, from enclosures of its entries with `p` binary places. -/
 theorem encloses (u p : Nat) :
     Encloses u (.ofFn H fun h s a => (T.action h s a).toRow u p) T.toMDP :=
   Table.each_ofFn fun h s a => by
-    have ⟨reward, moves⟩ := T.isValid h s a
-    refine ⟨Number.has_toFixed reward u p, (T.action h s a).outcomes.map fun m => (m.1, m.2.value),
-      ?_, fun v => by rw [sumList_map]; exact Action.sum_prob_mul _ v⟩
-    dsimp only [Action.toRow]
-    exact .of_forall_map fun m hm => ⟨rfl, Number.has_toFixed (moves m hm) u p⟩
+    have ⟨reward, moves, listed⟩ := T.isValid h s a
+    refine ⟨reward.toFixed u p, (T.action h s a).outcomes, ?_, Action.sum_prob_mul _⟩
+    dsimp only [Action.toRow, Action.outcomes]
+    exact .cons ⟨rfl, (Action.has_listedBounds moves u p).complement listed⟩
+      (.of_forall_map fun move hm => ⟨rfl, (moves move hm).toFixed u p⟩)
 
 end Tabular
 
@@ -158,8 +189,8 @@ theorem has_tablePol (t : Table (Number R)) (u p : Nat)
     (ht : t.all (·.all (·.all (·.inUnit p))) = true := by decide +kernel) :
     (tableBounds H S A t u p).Has u H (tablePol t : Policy R S A) := by
   simp only [List.all_eq_true] at ht
-  refine Table.each_ofFn fun h s a => Number.has_toFixed ?_ u p
-  exact Table.get_of_forall (p := fun x : Number R => 0 ≤ x.value ∧ x.value ≤ 1)
-    ⟨le_rfl, zero_le_one⟩ (fun g hg row hr x hx => Number.mem_of_inUnit (ht g hg row hr x hx)) ..
+  refine Table.each_ofFn fun h s a => Number.InUnit.toFixed ?_ u p
+  exact Table.get_of_forall (p := Number.InUnit) (Number.inUnit_sound (p := 0) rfl)
+    (fun g hg row hr x hx => Number.inUnit_sound (ht g hg row hr x hx)) ..
 
 end RLBounds.Replay

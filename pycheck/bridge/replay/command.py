@@ -94,7 +94,8 @@ def _outcome(entry: Entry, answers: kernel.Answers) -> tuple[Outcome, str]:
     if all(lines[-1] in answers.sound for lines in entry.theorems.values()):
         return Outcome.ACCEPTED, ""
     own = [line for lines in entry.theorems.values() for line in lines if line in answers.errors]
-    if own and cost(entry.goals)[0] is Outlook.FALSE:
+    refused = any("`decide`" in answers.errors[line] for line in own)
+    if refused and cost(entry.goals)[0] is Outlook.FALSE:
         where = next(goal.label for goal in entry.goals if goal.outlook is Outlook.FALSE)
         at = f" at {where}" * bool(where)
         return Outcome.REJECTED, f"the kernel refuses line {own[0]}; Python finds it false{at}"

@@ -12,14 +12,13 @@ from pycheck.bridge.replay.notation import (
     Untranslatable,
     facts_of,
     nested,
-    rational,
 )
 from pycheck.mdp.model import UNAVAILABLE, Layer, Model
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.sign import sign
 from pycheck.numbers.terms import Real
 
-MAX_WORK = 12_000
+MAX_WORK = 10_000
 """The kernel holds one pass over a model in memory at once. See `ModelFact.work`."""
 _MOVES_PER_ROW = 4
 
@@ -37,7 +36,7 @@ class Entries:
     def write(self, value: Real) -> str:
         if isinstance(value, fmpq):
             self._denominator = lcm(self._denominator, int(value.q))
-            return rational(value).text
+            return str(value.p) if value.q == 1 else f"frac {value.p} {value.q}"
         self._irrational.append(term := self._spell(value))
         return f".of {term.within(Binding.ATOM)}"
 

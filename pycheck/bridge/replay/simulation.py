@@ -17,7 +17,7 @@ from pycheck.bridge.replay.facts import (
     multiples,
     nearest,
 )
-from pycheck.bridge.replay.models import Entries, ModelFact, Spell
+from pycheck.bridge.replay.models import MAX_WORK, Entries, ModelFact, Spell
 from pycheck.bridge.replay.notation import Binding, LeanTerm, Untranslatable, nested
 from pycheck.mdp import npg
 from pycheck.mdp.policies import Explicit
@@ -29,6 +29,7 @@ from pycheck.numbers.terms import Real
 CHECKPOINT_WORK = 1_500
 """How many rows one theorem updates, unless a single step takes more."""
 MAX_RUN_WORK = 500_000
+_BITS_PER_ROW = 400
 _MAX_EXACT_BITS = 4096
 
 
@@ -62,20 +63,25 @@ class Run(Fact):
 
     def stop_at(self, t: int, places: int) -> None:
         """Ask for a checkpoint at which values are right to so many places."""
-        if t * self.model.work > MAX_RUN_WORK:
-            raise Untranslatable(
-                f"the run is too long for the kernel: {t:,} steps of {self.model.work:,} rows, "
-                f"and the limit on their product is {MAX_RUN_WORK:,}"
-            )
         if t > max(self._stops):
-            self._ask(self._precision(max(places, self.places), t))
+            self._ask(max(places, self.places), t)
         self._stops.add(t)
         self.demand(places)
 
     def pass_on(self, places: int) -> None:
-        self._ask(self._precision(places, max(self._stops)))
+        self._ask(places, max(self._stops))
 
-    def _ask(self, precision: _Precision) -> None:
+    def _step_work(self, precision: _Precision) -> int:
+        """A row of long numbers counts as several."""
+        return self.model.work * max(1, precision.unit_bits // _BITS_PER_ROW)
+
+    def _ask(self, places: int, steps: int) -> None:
+        precision = self._precision(places, steps)
+        if (work := self._step_work(precision)) > MAX_WORK or steps * work > MAX_RUN_WORK:
+            raise Untranslatable(
+                f"the run is too large for the kernel: {steps:,} steps of {work:,} rows; "
+                f"the limits are {MAX_WORK:,} rows a step and {MAX_RUN_WORK:,} in all"
+            )
         self.model.demand(precision.unit_bits)
         demand_all(self.step.facts, precision.unit_bits + self._guard)
 
@@ -110,7 +116,7 @@ class Run(Fact):
             f"  has_step {step_places}",
             f"theorem {name}.at0 : (zeros {sizes}).{encloses_logits} 0) :=\n  has_zeros ..",
         ]
-        stride = max(1, CHECKPOINT_WORK // model.work)
+        stride = max(1, CHECKPOINT_WORK // self._step_work(precision))
         stops = sorted(self._stops)
         stops = [0, *(t for a, b in pairwise(stops) for t in [*range(a + stride, b, stride), b])]
         logits = iter(multiples(partial(self._logits, stops[1:]), precision.places))

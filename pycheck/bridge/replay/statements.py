@@ -146,11 +146,11 @@ def _comparison(left: Spelled, relation: str, right: Spelled) -> Goal:
     (first, x), (second, y) = left, right
     first = first if second.typed else first.ascribed
     text = f"{first.text} {_SYMBOLS.get(relation, relation)} {second.text}"
-    order, places = sign(x - y), None
+    order = sign(x - y)
+    places = 0 if first.exact and second.exact else _first_difference(x - y) if order else None
     if order is not None and not HOLDS[relation](order, 0):
         outlook = Outlook.FALSE
     else:
-        places = 0 if first.exact and second.exact else _first_difference(x - y) if order else None
         outlook = Outlook.TIED if places is None else Outlook.PROVABLE
     return Goal(text, outlook, places or 0, facts_of([first, second]))
 

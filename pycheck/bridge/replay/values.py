@@ -32,7 +32,7 @@ from pycheck.numbers.terms import Real
 
 LONG_TERM = 400
 """Characters, above which a term gets a name."""
-MAX_EXPONENT = 1 << 23
+MAX_EXPONENT = 1 << 24
 """The kernel writes `exp(x)` out in full, which takes more than `|x|` bits."""
 _MAX_EXACT_POWER_BITS = 1 << 18
 _FOLDS: dict[str, Callable[..., Real]] = {
