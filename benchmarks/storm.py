@@ -21,6 +21,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # So that all work is on the thread that is timed.
+
 import scipy.sparse.linalg  # noqa: F401  (Imports count in the whole process, not in solving.)
 import storm_peer
 from storm_models import FAMILIES, write_drn
@@ -115,9 +117,12 @@ def _compared(states: int) -> range:
 def _least(
     fresh: Callable[[], Any],
     work: Callable[[Any], Any],
-    clock: Callable[[], float] = time.process_time,
+    clock: Callable[[], float] = time.thread_time,
 ) -> tuple[float, Any]:
-    """The least time of a few runs, and a result. Making each run's input is not timed."""
+    """The least time of a few runs, and a result. Making each run's input is not timed.
+
+    Under a CPU limit Linux makes the process's clock coarse, but not the thread's.
+    """
     times: list[float] = []
     while len(times) < 5 and sum(times) < PATIENCE:
         given, start = fresh(), clock()

@@ -144,8 +144,8 @@ class _Assembly:
         self._notes.setdefault("normalized", f"rows normalized, as {fault}")
 
     def _row_name(self, entry: int) -> str:
-        table = self._table
-        return f"the row of state {table.state[entry]}, action {table.action[entry]}"
+        name, state, action = self._table.name, self._table.state, self._table.action
+        return f"the row of {name('state', state[entry])}, {name('action', action[entry])}"
 
     def _rewards(self, probability: Indices) -> Indices:
         """The expected reward of each row."""
@@ -206,12 +206,12 @@ class _Assembly:
         final[successor[ends]] = True
         final[successor[~ends]] = False
         if (stuck := resting & ~final).any():
-            state = stuck.argmax()
+            state = self._table.name("state", number := int(stuck.argmax()))
             if not self._options.absorbing:
-                hint = " (states count from 0)" if state == 0 else ""
+                hint = " (states count from 0)" if number == 0 else ""
                 raise InputError(
-                    f"state {state} has no action{hint}; with `absorbing = true` such a state "
-                    "stays where it is and earns 0"
+                    f"{state} has no action{hint}; with `absorbing = true` such a state stays "
+                    "where it is and earns 0"
                 )
             self._notes["absorbing"] = f"states without actions, such as {state}, made absorbing"
         return resting

@@ -56,7 +56,7 @@ class _Listing:
             else:
                 raise text.error(number, f"expected {self._width} columns, found {len(words)}")
         if not self.counts:
-            raise text.error(0, "the file is empty")
+            raise text.error(0, "the file has only comments")
         self.complain = text.complaint(lines)
         self.require_count(-1, len(lines), "lines follow")
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from sys import intern
+from unicodedata import normalize
 
 from pycheck.formats.numerals import Numerals, quoted
 from pycheck.formats.table import (
@@ -15,7 +16,6 @@ from pycheck.formats.table import (
     Text,
     converted,
     index,
-    interned,
     listed,
     truth,
 )
@@ -34,6 +34,7 @@ _ROLES = {word: role for role, words in _SPELLINGS.items() for word in [role, *w
 _NEEDED = ("state", "action", "next_state", "probability")
 _DELIMITERS = ",;\t| "
 _HEADER_WITHIN = 100
+_NUMERIC = re.compile(r"[-+−\d.,\s]*(?:\de[-+]?\d+)?", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}([., '’\xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
 
@@ -60,8 +61,8 @@ def read(path: Path, options: Options) -> Contents:
     pay = columns[reward] if reward else ["0"] * len(state)
     style = _NumberStyle({*probability, *pay}, delimiter)
     probabilities, rewards = Numerals(), Numerals()
-    visited = _numbered(state + successor, "state", style, text.complaint(line_of * 2), contents)
-    taken = _numbered(action, "action", style, complain, contents)
+    visited, state_names = _numbered(state + successor, style, text.complaint(line_of * 2))
+    taken, action_names = _numbered(action, style, complain)
     table = Table(
         int(visited.max(initial=0)) + 1,
         int(taken.max(initial=0)) + 1,
@@ -70,6 +71,10 @@ def read(path: Path, options: Options) -> Contents:
         *(probabilities, rewards, complain),
         transition_reward=converted(pay, lambda cell: rewards[style.plain(cell)], complain),
     )
+    for kind, labels in (("state", state_names), ("action", action_names)):
+        if labels:
+            table.names[kind] = labels
+            contents.notes.append(f"{kind}s numbered from 0 in the order {listed(labels)}")
     if "done" in by_role:
         table.ends = converted(columns[by_role["done"]], truth, complain) == 1
     contents.tables.append(table)
@@ -108,7 +113,7 @@ def _header(text: Text, lines: list[str]) -> tuple[int, str, list[str]]:
                 return number, delimiter, names
     example = ",".join([*_NEEDED, "reward"])
     raise text.error(
-        closest[0], f"no column is named {listed(closest[1])}; a header is `{example}`"
+        closest[0], f"the header lacks {listed(closest[1])}; a full one is `{example}`"
     )
 
 
@@ -130,17 +135,22 @@ def _cells(
 
 
 def _numbered(
-    cells: list[str], kind: str, style: "_NumberStyle", complain: Complaint, contents: Contents
-) -> Indices:
+    cells: list[str], style: "_NumberStyle", complain: Complaint
+) -> tuple[Indices, list[str]]:
     """Numbers stand for themselves. Names count from 0 in the order in which they appear."""
-    distinct = set(cells)
-    if not distinct or not all(cell.lstrip()[:1].isalpha() for cell in distinct):
-        return converted(cells, lambda cell: index(style.plain(cell)), complain)
-    names, positions = interned([cell.strip() for cell in cells])
-    if len({name.casefold() for name in names}) < len(names):
-        contents.notes.append(f"{kind} names that differ in letter case kept apart")
-    contents.notes.append(f"{kind}s numbered from 0 in the order {listed(names)}")
-    return positions
+    if not cells or _NUMERIC.fullmatch(cells[0]):
+        return converted(cells, lambda cell: index(style.plain(cell)), complain), []
+    names: dict[str, tuple[int, str]] = {}
+
+    def position(cell: str) -> int:
+        if _NUMERIC.fullmatch(name := normalize("NFC", cell.strip())):
+            raise ValueError(f"expected a name, like {quoted(cells[0])}, found {quoted(cell)}")
+        number, first = names.setdefault(name.casefold(), (len(names), name))
+        if name != first:
+            raise ValueError(f"{quoted(name)} and {quoted(first)} differ only in letter case")
+        return number
+
+    return converted(cells, position, complain), [name for _, name in names.values()]
 
 
 class _NumberStyle:

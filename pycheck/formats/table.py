@@ -61,6 +61,11 @@ class Table:
     transition_reward: Indices | None = None
     ends: NDArray[np.bool_] | None = None
     """Which transitions end the episode."""
+    names: dict[str, list[str]] = field(default_factory=dict)
+    """For `state` and `action`, what the file calls them, unless it numbers them."""
+
+    def name(self, kind: str, number: int) -> str:
+        return f"{kind} {quoted(self.names[kind][number]) if kind in self.names else number}"
 
 
 @dataclass
@@ -110,6 +115,8 @@ class Text:
     def __init__(self, path: Path) -> None:
         require_small(path)
         self.source = Source(str(path), read_text(path))
+        if not self.source.text or self.source.text.isspace():
+            raise InputError("the file is empty")
 
     def lines(self) -> list[str]:
         return self.source.text.split("\n")
