@@ -37,6 +37,7 @@ from pycheck.search.sampling import Sampler
 from pycheck.search.saving import example_certificate
 from pycheck.search.shrinking import shrink
 from pycheck.search.sketch import UNREADABLE
+from pycheck.search.tables import MOST_ENTRIES
 from pycheck.supplied import supplied_values
 from pycheck.verification import DEFAULTS, PathLike, Settings
 from pycheck.workers import Stopped, run_jobs
@@ -93,7 +94,7 @@ def maximize(
     )
     run = partial(_run_climbs, problem, settings, executor)
     *_, summits = [], *expedition(problem, starts, [_AIM], plan, random, run)
-    job = partial(_certified, goal, problem, summits)
+    job = partial(_certified, goal, problem, starts, summits)
     (answer,) = run_jobs(job, 1, 1, settings.time_limit)
     if isinstance(answer, Stopped):
         raise NothingFound(answer.reason)
@@ -165,7 +166,9 @@ class _Goal:
         return f"{(sign * number.quantize(unit, ROUND_FLOOR) + 0).normalize():g}"
 
 
-def _certified(goal: _Goal, problem: Problem, summits: Sequence[Summit], _: int) -> Optimum:
+def _certified(
+    goal: _Goal, problem: Problem, starts: Sequence[Point], summits: Sequence[Summit], _: int
+) -> Optimum:
     def value_at(point: Point) -> str | None:
         evaluator = Evaluator(Context(problem.budget("evaluation", POINT_STEPS)))
         try:
@@ -194,8 +197,17 @@ def _certified(goal: _Goal, problem: Problem, summits: Sequence[Summit], _: int)
                 heading = f"The {word} value that a search found, over\n{goal.over}"
                 certificate = example_certificate(goal.bounded(">=", limit), texts, heading)
                 return Optimum(value_at(point) or value, texts, certificate)
-    raise NothingFound(
-        "no point was found that meets the hypotheses and gives the expression a value"
+    raise NothingFound(_obstacle(problem, starts))
+
+
+def _obstacle(problem: Problem, starts: Sequence[Point]) -> str:
+    if not starts:
+        limit = f"a model may have {MOST_ENTRIES:,} transition probabilities"
+        return f"no point was found that meets the hypotheses ({limit})"
+    case = problem.at(starts[0])
+    reasons = [f"{asked.reason} at {asked.place}" for asked in case.obligations]
+    return "no point was found at which the expression has a value" + "".join(
+        f": {reason}" for reason in reasons[-1:]
     )
 
 

@@ -46,7 +46,7 @@ def hard_points(problem: Problem, seed: int) -> Iterator[Point]:
     for best in expedition(problem, starts, _AIMS, plan, random):
         if best and best[0].score > _NOISE and best[0] is not offered:
             yield from (offered := best[0]).points(problem)
-    for summit in best:
+    for summit in best[:3]:
         yield from summit.points(problem, TOLERANCES[-2:])
 
 

@@ -22,7 +22,7 @@ TOLERANCES = (1e-2, 1e-4, 1e-7, 1e-14)
 _ISLANDS, _MEMBERS = 6, 16
 _EXACT_MEMBERS = 8
 _MOST_GENERATIONS = 100
-_KEPT = 4
+_KEPT = 6
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def expedition(
     def start(turn: int) -> Specimen:
         if not best or turn % 4 == 3:
             return specimens.in_floats(specimens.specimen_of(problem, next(fresh)))
-        parent = best[0 if turn < 2 else int(random.integers(len(best)))].specimen
+        parent = best[0 if turn == 0 else int(random.integers(len(best)))].specimen
         return parent if turn == 0 else _neighbour(random, parent, sizes)
 
     for _ in range(plan.rounds if starts else 0):
@@ -116,12 +116,20 @@ def expedition(
         record = best[0].score if best else OUTSIDE
         summits = run(climbs) if run else (climb.run(problem) for climb in climbs)
         reached = [summit for summit in summits if summit.score > OUTSIDE]
-        best = sorted([*best, *reached], key=lambda summit: -summit.score)[:_KEPT]
+        best = _distinct([*best, *reached])[:_KEPT]
         yield best
         score = best[0].score if best else OUTSIDE
         idle = 0 if score - record > plan.gain * abs(record) + plan.noise else idle + 1
         if idle >= plan.patience * (2 if -plan.near_miss < score < -plan.noise else 1):
             return
+
+
+def _distinct(summits: Iterable[Summit]) -> list[Summit]:
+    """The highest first. Two of one shape and nearly one height are taken for the same."""
+    kinds: dict[object, Summit] = {}
+    for summit in sorted(summits, key=lambda summit: -summit.score):
+        kinds.setdefault((specimens.shape(summit.specimen), f"{summit.score:.2g}"), summit)
+    return list(kinds.values())
 
 
 def _neighbour(random: Generator, specimen: Specimen, sizes: set[str]) -> Specimen:

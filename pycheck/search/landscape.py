@@ -107,8 +107,8 @@ class Landscape:
 
     @property
     def is_batched(self) -> bool:
-        """If not, each score takes an exact evaluation."""
-        return self._sketch.is_complete
+        """If not, each score takes an exact evaluation. A bare truth value shows no margin."""
+        return self._sketch.is_complete and not isinstance(self._sketch.goal, bool)
 
     @property
     def origin(self) -> Floats:

@@ -33,6 +33,7 @@ class Sampler:
 
     def __init__(self, problem: Problem, random: Generator, daring: bool) -> None:
         self._problem, self._random, self._daring = problem, random, daring
+        self._steps = 0
         self.sketches = list(islice(self._sketches(), _SKETCHES if daring else _SIMPLE_SKETCHES))
         """One for each of some choices of what is not a number: a set's member, a model's sizes."""
 
@@ -48,15 +49,15 @@ class Sampler:
             try:
                 case = self._problem.case(partial(self._fitted, rough), _POINT_STEPS)
             except OutOfBudget:
-                steps -= _POINT_STEPS
+                self._steps += _POINT_STEPS
             else:
-                steps -= case.context.budget.spent
+                self._steps += case.context.budget.spent
                 outside = logic.all_of(case.hypotheses) is False and not case.obligations
                 if not (outside or case.is_symbolic or tuple(case.point.values()) in seen):
                     seen.add(tuple(case.point.values()))
                     count -= 1
                     yield case.point
-            if count <= 0 or steps <= 0:
+            if count <= 0 or self._steps >= steps:
                 return
 
     def _sketches(self) -> Iterator[Sketch]:
@@ -73,7 +74,7 @@ class Sampler:
             outline = sketch(self._problem, choose)
             if logic.all_of(outline.hypotheses) is not False:
                 yield outline
-            if not drew:
+            if not drew or self._steps > _POINT_STEPS // 10:
                 return
 
     def _region(self, outline: Sketch) -> Region:
@@ -107,7 +108,8 @@ class Sampler:
     def _drawn(self, name: str, domain: Domain) -> Value:
         random = self._random
         if isinstance(domain, Models | Policies):
-            return self._member(domain, tables.draw_sizes(random, domain))
+            sizes = tables.draw_sizes(random, domain)
+            return self._member(domain, sizes) if sizes else Arbitrary(name)
         if isinstance(domain, Listed):
             return domain.values[random.integers(len(domain.values))]
         if isinstance(domain, Numbers):
@@ -117,4 +119,5 @@ class Sampler:
 
     def _member(self, domain: Models | Policies, sizes: tables.Sizes) -> Value:
         table = tables.draw(self._random, domain, sizes)
+        self._steps += table.size
         return tables.member(domain, tables.exact(table, FLOAT_NOISE))

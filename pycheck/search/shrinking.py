@@ -58,12 +58,12 @@ class _Shrinker:
 
     def shrink_sizes(self) -> None:
         """A near tie does not survive a change of size, so each smaller shape is climbed anew."""
-        tried = {_shape(self._specimen)}
+        tried = {specimens.shape(self._specimen)}
         pending = self._smaller()
         while len(tried) <= _CLIMBS and (start := next(pending, None)) is not None:
-            if _shape(start) in tried:
+            if specimens.shape(start) in tried:
                 continue
-            tried.add(_shape(start))
+            tried.add(specimens.shape(start))
             summit = Climb(start, Aim(len(tried)), len(tried), _CLIMB_WORK).run(self._problem)
             for point in summit.points(self._problem) if summit.score > -1e-9 else ():
                 if self._accepts(specimens.specimen_of(self._problem, point)):
@@ -124,12 +124,6 @@ class _Shrinker:
         table = self._specimen[name].copy()
         table[index] = row
         return self._accepts({name: table})
-
-
-def _shape(specimen: Specimen) -> tuple[object, ...]:
-    return tuple(
-        entry if isinstance(entry, int) else np.shape(entry) for entry in specimen.values()
-    )
 
 
 def _simpler_rewards(row: list[fmpq], _: int) -> Iterator[list[fmpq]]:

@@ -101,3 +101,8 @@ def refitted(problem: Problem, specimen: Specimen) -> Specimen:
 
     bind(problem, fit)
     return result
+
+
+def shape(specimen: Specimen) -> tuple[object, ...]:
+    """What a climb may leave as it is: the integers, the positions and the tables' sizes."""
+    return tuple(each if isinstance(each, int) else np.shape(each) for each in specimen.values())

@@ -25,6 +25,7 @@ Sizes = tuple[int, ...]
 """The numbers of layers, states and actions. A stationary model has one layer."""
 
 AXES = LAYERS, STATES, ACTIONS = range(3)
+MOST_ENTRIES = 20_000
 _SIZES_DRAWN = 8
 _GRAINS = [1, 1, 2, 4, 12, 60]
 
@@ -62,11 +63,20 @@ def allowed_sizes(domain: Models | Policies) -> list[Sequence[int]]:
     return [[domain.model.horizon or 1], [domain.model.states], [domain.model.actions]]
 
 
-def draw_sizes(random: Generator, domain: Models | Policies) -> Sizes:
-    """A larger model can mimic a smaller one, so it is the larger of two draws."""
-    return tuple(
-        int(random.choice(sizes[:_SIZES_DRAWN], 2).max()) for sizes in allowed_sizes(domain)
-    )
+def draw_sizes(random: Generator, domain: Models | Policies) -> Sizes | None:
+    """Mostly small, though a larger model can mimic a smaller. `None` if all are too large."""
+    allowed = allowed_sizes(domain)
+    bold = [
+        sizes[-1] if random.random() < 1 / 8 else int(random.choice(sizes[:_SIZES_DRAWN], 2).max())
+        for sizes in allowed
+    ]
+    for layers, states, actions in (bold, [sizes[0] for sizes in allowed]):
+        if (
+            layers * states * actions * (states if isinstance(domain, Models) else 1)
+            <= MOST_ENTRIES
+        ):
+            return layers, states, actions
+    return None
 
 
 def draw(random: Generator, domain: Models | Policies, sizes: Sizes) -> Floats:
