@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pycheck.bridge.lake import LakeProject, LeanError, built_tools, output_of
+from pycheck.bridge.build import build, built_tools
+from pycheck.bridge.lake import LakeProject, LeanError, output_of
 from pycheck.bridge.pins import PINS_FILE, Pin, compare_pins, read_pins, write_pins
 from pycheck.bridge.scan import scan_sources
 from pycheck.bridge.steps import Fault, Show, Step, judged, shown
@@ -54,7 +55,7 @@ def audit(
         )
     steps = shown([Step("toolchain", "ok", f"Lean {project.toolchain.version}")], show)
     try:
-        warnings = project.build()
+        warnings = build(project)
         steps += shown(
             [judged("build", warnings, f"{len(project.modules)} modules, no warnings")], show
         )

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from pycheck.bridge.audit import current_pins
-from pycheck.bridge.lake import MARKS, LakeProject, LeanError, built_tools, output_of
+from pycheck.bridge.build import MARKS, build, built_tools
+from pycheck.bridge.lake import LakeProject, LeanError, output_of
 from pycheck.bridge.pins import PINS_FILE, diff, write_pins
 from pycheck.bridge.steps import Fault
 from pycheck.errors import InputError
@@ -93,7 +94,7 @@ def export(root: Path | None = None, *, pin: bool = False) -> list[Path]:
     """
     root = project_root(root)
     project = LakeProject(root / "lean")
-    if warnings := project.build():
+    if warnings := build(project):
         raise LeanError(*warnings)
     changed = fresh_export(project).write(root / EXPORTED)
     if pin and write_pins(pins := project.folder / PINS_FILE, current_pins(project)):

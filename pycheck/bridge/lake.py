@@ -1,8 +1,7 @@
-"""A Lake project: its modules, its build, and results that are kept between runs."""
+"""A Lake project: its modules, and results that are kept between runs."""
 
 import json
 import os
-import re
 import tempfile
 import tomllib
 from collections.abc import Callable, Sequence
@@ -11,13 +10,10 @@ from pathlib import Path
 from subprocess import CompletedProcess
 from typing import Any
 
-from filelock import FileLock
-
-from pycheck.bridge.sources import cached_copy, fingerprint, lean_files, lean_sources
+from pycheck.bridge.sources import fingerprint, lean_files
 from pycheck.bridge.steps import Fault
 from pycheck.bridge.toolchain import (
     LEAN_VERSION,
-    Toolchain,
     WrongLeanVersion,
     ensure_toolchain,
     version_in,
@@ -25,14 +21,7 @@ from pycheck.bridge.toolchain import (
 from pycheck.errors import InputError
 from pycheck.files import read_text, write_atomically
 
-MARKS = Path("Tools/Marks.lean")
-
 _LAKEFILES = ("lakefile.lean", "lakefile.toml")
-_DIAGNOSTIC = re.compile(
-    r"^(?:error|warning): (\S+\.lean):(\d+):\d+: (.*?)(?=^(?:\w+: |[✔⚠✖ℹ] |Some required))",
-    re.MULTILINE | re.DOTALL,
-)
-_DECLARATION = re.compile(r"^[^-/\n]*?\b(?:theorem|lemma|def|abbrev) +(\S+)", re.MULTILINE)
 
 
 class LeanError(Exception):
@@ -72,19 +61,6 @@ class LakeProject:
 
     def lake(self, *arguments: str | Path) -> CompletedProcess[str]:
         return self.toolchain.run("lake", *arguments, cwd=self.folder)
-
-    def build(self) -> list[Fault]:
-        """Build the libraries, and return the warnings. Lake hashes every file anew."""
-        with FileLock(self._kept / "build.lock"):
-            run = self.lake("build", "--wfail", "--rehash", "--no-ansi", *self.libraries)
-        if run.returncode == 0:
-            return []
-        faults = [self._diagnostic(*found) for found in _DIAGNOSTIC.findall(run.stdout)]
-        if not faults:
-            output_of("lake build", run)
-        if self.lake("build", "--no-build", *self.libraries).returncode != 0:
-            raise LeanError(*faults)
-        return faults
 
     @cached_property
     def modules(self) -> list[str]:
@@ -142,7 +118,7 @@ class LakeProject:
 
         The key is the content of the very files that the job reads. A job that raises is not kept.
         """
-        path = self._kept / f"{job}.json"
+        path = self.folder / ".lake" / "pycheck" / f"{job}.json"
         key = [self._fingerprint, *inputs]
         try:
             kept_key, result = json.loads(path.read_bytes())
@@ -170,10 +146,6 @@ class LakeProject:
     def _built(self) -> Path:
         build = self.folder / str(self._setting("buildDir", ".lake/build"))
         return build / str(self._setting("leanLibDir", "lib/lean"))
-
-    @property
-    def _kept(self) -> Path:
-        return self.folder / ".lake" / "pycheck"
 
     def _setting(self, name: str, default: Any) -> Any:
         return self._configuration.get(name, default)
@@ -203,28 +175,6 @@ class LakeProject:
                 return tomllib.loads(read_text(file))
             except tomllib.TOMLDecodeError as error:
                 raise InputError(f"{self.lakefile}: {error}") from None
-
-    def _diagnostic(self, file: str, line: str, message: str) -> Fault:
-        """Lean's message, against the declaration that it falls in."""
-        path = self.folder / file
-        if not path.is_file() or not path.is_relative_to(self.folder):
-            return Fault(file, f"does not build cleanly: {message.strip()}")
-        above = path.read_text(encoding="utf-8", errors="replace").split("\n")[: int(line)]
-        subject = [path.name, *_DECLARATION.findall("\n".join(above))][-1]
-        return Fault(subject, f"does not build cleanly: {message.strip()}", self.place(path, line))
-
-
-def built_tools(toolchain: Toolchain, module: str) -> Path:
-    """A Lake project in which this module of `lean/Tools` is built.
-
-    It is apart from the project under inspection, which therefore cannot change it.
-    """
-    sources = lean_sources()
-    files = [path for path in lean_files(sources / "Tools") if path != sources / MARKS]
-    tools = cached_copy("tools", files, str(toolchain))
-    with FileLock(tools / "build.lock"):
-        output_of(module, toolchain.run("lake", "build", "--wfail", module, cwd=tools))
-    return tools
 
 
 def _path_of(module: str) -> Path:

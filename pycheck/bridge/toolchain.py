@@ -37,20 +37,26 @@ class Toolchain:
     def run(
         self, tool: str, *arguments: str | Path, cwd: Path, env: Mapping[str, str] | None = None
     ) -> subprocess.CompletedProcess[str]:
-        """Run one of its programs, unaffected by any other Lean that the environment names."""
-        inherited = {
-            name: value for name, value in os.environ.items() if not name.startswith("LEAN_")
-        }
-        path = os.pathsep.join([str(self.folder), *os.get_exec_path()])
+        """Run one of its programs, and collect what it prints."""
         return subprocess.run(
             [self.folder / tool, *arguments],
             cwd=cwd,
-            env={**inherited, "PATH": path, **(env or {})},
+            env={**self.environment(), **(env or {})},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
         )
+
+    def environment(self) -> dict[str, str]:
+        """The user's environment, without the search paths of any other Lean."""
+        foreign = ("LEAN_PATH", "LEAN_SRC_PATH", "LEAN_SYSROOT")
+        return {
+            **{name: value for name, value in os.environ.items() if name not in foreign},
+            "PATH": os.pathsep.join([str(self.folder), *os.get_exec_path()]),
+            # With a shared artifact cache, Lake would leave old modules in the build folder.
+            "LAKE_RESTORE_ARTIFACTS": "true",
+        }
 
 
 def cache_folder() -> Path:
