@@ -24,7 +24,7 @@ def inspect {α : Type} (library : Library) (loadExts : Bool) (action : MetaM α
   let options := ({} : Options) |>.set `pp.funBinderTypes true |>.set `pp.deepTerms true
     |>.set `pp.maxSteps 1000000 |>.set `pp.fieldNotation.generalized false
   let context : Core.Context := {
-    fileName := "<audit>", fileMap := default, options, maxRecDepth := 8192
+    fileName := "<audit>", fileMap := default, options, maxRecDepth := 8192, maxHeartbeats := 0
     openDecls := (library.modules.map (·.getRoot)).toList.eraseDups.map (.simple · []) }
   return (← action.toIO context { env }).1
 

@@ -55,8 +55,49 @@ open Regret
 #builtin BernoulliMDP.HasGain M s ρ => gain(M, s) == ρ
 #builtin BernoulliMDP.DiameterLE M D => diameter(M) <= D
 
-/-! ### Theorems -/
+/-! ### Theorems about every MDP, on small ones -/
 
-attribute [certificate regret] tree clique kl_bernoulli_le
+attribute [certificate horizon (H ∈ 1..4) (S ∈ 1..3) (A ∈ 1..3)]
+  V_last V_eq_sum_Q V_le_Vstar V_optimalPol gap_eq_expected_gap_add_advantage
+  advantage_eq_of_two_actions performance_difference
+
+attribute [certificate npg (H ∈ 1..4) (S ∈ 1..3) (A ∈ 1..3) (t ∈ 0..8) (h ∈ 1..H)] npgPol_isPolicy
+
+attribute [certificate npg (H ∈ 1..4) (S ∈ 1..3) (A ∈ 1..3) (t ∈ 0..8) (T ∈ 1..20)
+    (πstar ∈ [optimalPol M])]
+  npgPol_zero npgPol_succ npgLogit_eq_cumulative cumulativeGap_eq_sum_regret npgPol_eq_sigmoid
+  npg_value_mono npg_gap_le npg_gap_le_sharp
+
+/-! ### The amplified family -/
+
+attribute [certificate family]
+  amplified_gap_eq amplified_gap_ge amplified_gap_ge_eta_free
+  amplified_gap_ge_eta_term amplified_gap_ge_log amplified_gap_gt_eta_term
+  policyIteration_optimal_lowest npg_ne_policyIteration
+
+attribute [certificate family claim symbolic (H ∈ 2..4) (T ∈ 1..4)] amplified_gap_eq
+
+/-! ### The locks -/
+
+attribute [certificate lock] twoStateLock_gap_cells
+
+/-! ### Enclosures on MDPs without structure -/
+
+attribute [certificate seeded]
+  seeded_Vstar seeded_Qstar seeded_V_uniform seeded_V_npg seeded_Q_npg seeded_npgPol
+
+/-! ### Regret -/
+
+attribute [certificate regret] tree clique kl_bernoulli_le tree_cells clique_cells
+
+attribute [certificate regret (p ∈ [1 / 100, 1 / 2, 9 / 10])] two_mul_sq_le_kl
+
+attribute [certificate regret (S ∈ 2..9) (A ∈ 3..9) (x ∈ 0..S) (u ∈ 0..A)] tree_gain clique_gain
+
+attribute [certificate regret (S ∈ [2, 7, 10]) (A ∈ [10]) (x ∈ [0]) (u ∈ [9])] clique_diameter
+
+attribute [certificate regret (S ∈ [10, 11]) (A ∈ [10]) (h ∈ [2]) (x ∈ [8]) (u ∈ [9]) (D ∈ [21, 80])
+    (p ∈ [1 / 30, 1 / 8]) (q ∈ [1 / 4, 1]) (e ∈ [0, 1 / 32])]
+  tree_diameter tree_diameter_le
 
 #export_certificates RLBounds

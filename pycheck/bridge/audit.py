@@ -145,10 +145,10 @@ def _place(project: LakeProject, found: dict[str, Any]) -> str:
 def _replay(project: LakeProject) -> Step:
     """leanchecker sends every declaration through the kernel again, with nothing else loaded."""
 
-    def run() -> None:
+    def run() -> str:
         project.remove_stale_modules()
         roots = sorted({module.partition(".")[0] for module in project.modules})
-        output_of("leanchecker", project.lake("env", "leanchecker", *roots))
+        return output_of("leanchecker", project.lake("env", "leanchecker", *roots))
 
     try:
         project.remembered("leanchecker", run)

@@ -1,10 +1,10 @@
 """The gate: Lean's proofs, their export and Python's verdicts must all agree."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pycheck.bridge.audit import audit
+from pycheck.bridge.certificates import Verified, verify_checkout
 from pycheck.bridge.export import EXPORTED, Export, fresh_export, project_root
 from pycheck.bridge.lake import LakeProject, LeanError
 from pycheck.bridge.steps import Fault, Show, Step, exit_status, judged, shown
@@ -12,9 +12,11 @@ from pycheck.bridge.table import Row, rows
 from pycheck.checker import verdicts
 from pycheck.checker.verdicts import Result
 from pycheck.errors import InputError
-from pycheck.language.certificate import Statement
+from pycheck.mdp.crosscheck import cross_check
 from pycheck.report.terminal import summary
-from pycheck.verification import DEFAULTS, Settings, decide_all, load_certificates, statements_of
+from pycheck.verification import DEFAULTS, Settings
+
+_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ def gate(root: Path | None = None, settings: Settings = DEFAULTS, show: Show = N
     lean = audit(root / "lean", show=show)
     step, export = _compare_export(root, lean.loadable)
     steps = lean.steps + shown([step], show)
+    steps += shown([_compare_simulators()], show)
     step, verified = _verify(root, settings)
     steps += shown([step], show)
     by_file = {
@@ -61,22 +64,27 @@ def _compare_export(root: Path, project: LakeProject | None) -> tuple[Step, Expo
     return Step("export", "ok", f"{counts} are as Lean prints them"), export
 
 
-def _verify(root: Path, settings: Settings) -> tuple[Step, Sequence[tuple[Statement, Result]]]:
-    """Never cached: a certificate may read any file."""
+def _compare_simulators() -> Step:
+    comparisons, disagreements = cross_check()
+    faults = [Fault("the two simulators", f"disagree: {case}") for case in disagreements[:_SHOWN]]
+    return judged("simulators", faults, f"the engine and the reference agree {comparisons:,} times")
+
+
+def _verify(root: Path, settings: Settings) -> tuple[Step, Verified]:
     try:
-        statements = statements_of(load_certificates(root / "certificates"))
-        results = list(decide_all(statements, settings))
+        verified, unchanged = verify_checkout(root, settings)
     except InputError as error:
         return judged("certificates", [Fault("a certificate", f"is bad input: {error}")]), []
+    results = [result for _, result in verified]
     faults = tuple(_fault(root, result) for result in results if not result.ok)
     status = verdicts.exit_status(results)
     step = Step(
         "certificates",
         "ok" if status == 0 else "failed" if status == 1 else "undecided",
-        summary(results),
+        summary(results) + (f"; {unchanged} unchanged since they passed" if unchanged else ""),
         faults,
     )
-    return step, list(zip(statements, results, strict=True))
+    return step, verified
 
 
 def _fault(root: Path, result: Result) -> Fault:

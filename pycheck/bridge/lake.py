@@ -10,6 +10,7 @@ from pathlib import Path
 from subprocess import CompletedProcess
 from typing import Any
 
+from pycheck.bridge.cache import Cache
 from pycheck.bridge.sources import fingerprint, lean_files
 from pycheck.bridge.steps import Fault
 from pycheck.bridge.toolchain import (
@@ -19,7 +20,7 @@ from pycheck.bridge.toolchain import (
     version_in,
 )
 from pycheck.errors import InputError
-from pycheck.files import read_text, write_atomically
+from pycheck.files import read_text
 
 _LAKEFILES = ("lakefile.lean", "lakefile.toml")
 
@@ -118,16 +119,9 @@ class LakeProject:
 
         The key is the content of the very files that the job reads. A job that raises is not kept.
         """
-        path = self.folder / ".lake" / "pycheck" / f"{job}.json"
-        key = [self._fingerprint, *inputs]
-        try:
-            kept_key, result = json.loads(path.read_bytes())
-            if kept_key == key:
-                return result
-        except (OSError, ValueError):
-            pass
-        result = compute()
-        write_atomically(path, json.dumps([key, result]))
+        cache, key = Cache(self.folder), [self._fingerprint, *inputs]
+        if (result := cache.get(job, key)) is None:
+            cache.put(job, key, result := compute())
         return result
 
     @cached_property

@@ -53,7 +53,7 @@ ACCEPTED = {
     "let y : Rat := 3; y * y = 9": "3*3 == 9",
     "sumTo 3 (fun t => t) = 3": "sum(t for t in 0..2) == 3",
     "sumTo 2 (fun t => sumTo t fun _ => 1) = 1": (
-        "sum(sum(1 for _1 in 0..t - 1) for t in 0..1) == 1"
+        "sum(sum(1 for _ in 0..t - 1) for t in 0..1) == 1"
     ),
     "twice Tiny.midpoint 0 = 3 / 4": "twice(fun (x) => midpoint(x), 0) == 3/4",
     "Other.midpoint 1 = Tiny.midpoint 0": "Other_midpoint(1) == midpoint(0)",
@@ -75,7 +75,8 @@ REFUSED = {
     "@LT.lt Nat backwards 2 1": "uses an instance that is not the usual one",
     "@double Rat ⟨fun a _ => a⟩ 1 = 1": "uses an instance that is not the usual one",
 }
-PROOF = "first | rfl | decide +kernel | exact Nat.one_lt_two | exact ⟨3, by decide⟩ | exact ⟨by decide, by decide, by decide⟩"
+PROOF = """first | rfl | decide +kernel | exact Nat.one_lt_two | exact ⟨3, by decide⟩
+        | exact ⟨by decide, by decide, by decide⟩"""
 MARKS = """
 #builtin sumTo n f => sum(f below n)
 attribute [certificate table] {}
@@ -87,7 +88,7 @@ attribute [certificate tiny claim grid (x ∈ [0, 1 / 3]) (unused ∈ 1..2)] Tin
 def exported(sound, tmp_path_factory):
     checkout = sound.copy(tmp_path_factory.mktemp("t") / "table")
     theorems = [
-        f"theorem {kind}{number} : {statement} := by {PROOF}\n"
+        f"theorem {kind}{number} : {statement} := by\n  {PROOF}\n"
         for kind, table in (("accepted", ACCEPTED), ("refused", REFUSED))
         for number, statement in enumerate(table)
     ]

@@ -5,13 +5,21 @@ not mask each other share a run.
 """
 
 import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+import pycheck
+from pycheck.bridge.certificates import verify_checkout
 from pycheck.bridge.export import export
 from pycheck.bridge.gate import gate
+from pycheck.bridge.sources import lean_sources
 from pycheck.bridge.toolchain import Toolchain
 from pycheck.cli import main
+from pycheck.verification import DEFAULTS
 
 RESULTS = "lean/Tiny/Results.lean"
 CERTIFICATE = "certificates/exported/tiny.cert"
@@ -103,6 +111,7 @@ def test_a_warm_gate_runs_no_lean_tool_again(sound, capsys, monkeypatch):
     printed = json.loads(capsys.readouterr().out)
     assert printed["ok"] and [each["ok"] for each in printed["results"]] == [True, True]
     assert len(printed["table"]) == 5
+    assert printed["steps"][-1]["summary"].endswith("2 unchanged since they passed")
 
 
 @pytest.fixture(scope="module")
@@ -258,6 +267,39 @@ def test_files_added_to_and_missing_from_the_export(checkout):
 def test_a_certificate_that_does_not_pass(checkout, text, cause):
     checkout.append("certificates/own.cert", text)
     assert cause in said(gate(checkout.root), "certificates")
+
+
+@pytest.mark.parametrize(
+    ("text", "file", "content"),
+    [
+        ('import "../x.cert" claim c: x == 1', "x.cert", "let x = 1"),
+        (
+            'claim c: reward(load("../m.json"), 0, 0) == 1',
+            "m.json",
+            '{"rewards": [[1]], "transitions": [[[1.0]]]}',
+        ),
+    ],
+)
+def test_a_change_in_what_a_certificate_reads(checkout, text, file, content):
+    checkout.append("certificates/own.cert", text)
+    checkout.append(file, content)
+    assert all(result.ok for _, result in verify_checkout(checkout.root, DEFAULTS)[0])
+    (checkout.root / file).write_text(content.replace("1", "0", 1))
+    assert "c is refuted" in said(gate(checkout.root), "certificates")
+
+
+def test_a_sign_error_in_the_python_update(checkout, tmp_path):
+    package = shutil.copytree(Path(pycheck.__file__).parent, tmp_path / "pycheck")
+    (tmp_path / "lean").symlink_to(lean_sources())
+    reference = package / "mdp/reference.py"
+    text = reference.read_text(encoding="utf-8")
+    assert text.count("eta * q[a]") == 1
+    reference.write_text(text.replace("eta * q[a]", "-eta * q[a]"), encoding="utf-8")
+    command = [sys.executable, "-m", "pycheck", "gate", checkout.root]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert run.returncode == 1 and "the two simulators disagree" in run.stdout
+    assert "unchanged since they passed" not in run.stdout
+    assert run.stdout.endswith("The gate does not pass: simulators.\n")
 
 
 def test_a_proof_that_does_not_build(checkout):

@@ -11,6 +11,12 @@ namespace Tools.Audit
 
 open Lean Meta
 
+/-- Runs a search, and forgets what it did. One that fails or takes too long has found nothing. -/
+def attempt (search : MetaM Bool) : MetaM Bool :=
+  withoutModifyingState <| withoutModifyingEnv <| withNewMCtxDepth <|
+    tryCatchRuntimeEx (handler := fun _ => return false) <| withCurrHeartbeats <|
+      withTheReader Core.Context ({ · with maxHeartbeats := 50000 * 1000 }) search
+
 /-- Ways to fill `hole`: the local variables and facts, an instance, any element of its type, or the
 fact that a list has its first element. -/
 private def candidates (hole : Expr) : MetaM (Array Expr) := do

@@ -77,11 +77,11 @@ def pins (library : Library) : MetaM (Array Pin) := do
   let mut (pins, names) := (#[], ← library.headlines)
   while h : pins.size < names.size do
     let name := names[pins.size]
-    let (term, written) ← withCurrHeartbeats (unfoldGenerated library name)
-    let (kind, text) ← withCurrHeartbeats <| display (← getConstInfo name)
+    let (term, written) ← unfoldGenerated library name
+    let (kind, text) ← display (← getConstInfo name)
     pins := pins.push { name, kind, source := ← sourceOf name, text := text.pretty 96, term }
-    names := written.foldl (fun names used => if names.contains used then names else names.push used)
-      names
+    for used in written do
+      unless names.contains used do names := names.push used
   return pins
 
 end Tools.Audit

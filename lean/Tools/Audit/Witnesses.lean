@@ -24,28 +24,30 @@ private partial def withWitness {α : Type} (claims : List Expr) (k : MetaM α) 
   | _ => withLocalDeclD `h claim fun _ => withWitness rest k
 
 /-- Whether the local context meets the hypotheses of `statement`. -/
-private def applies (statement : Expr) : MetaM Bool := withNewMCtxDepth do
+private def applies (statement : Expr) : MetaM Bool := attempt do
   supply (← forallMetaTelescope statement).1
 
 /-- The statement of a witness for `statement`. -/
-private def expected (statement : Expr) : MetaM Expr :=
+private def expected (statement : Expr) : MetaM Format :=
   forallTelescope statement fun binders _ => do
-    let (proofs, variables) ← binders.foldlM (init := (#[], #[])) fun (proofs, variables) x => do
-      let needed ← binders.anyM fun y => return (← inferType y).containsFVar x.fvarId!
-      return if (← isProof x) && !needed then (proofs.push x, variables)
-        else (proofs, variables.push x)
-    variables.foldrM (init := mkAndN (← proofs.mapM inferType).toList) fun x body => do
-      mkAppM ``Exists #[← mkLambdaFVars #[x] body]
+    let isHypothesis (x : Expr) := isProof x <&&> binders.allM fun y =>
+      return !(← inferType y).containsFVar x.fvarId!
+    let hypotheses ← binders.filterM isHypothesis
+    let variables ← (binders.filter (!hypotheses.contains ·)).mapM fun x =>
+      return f!" ({(← x.fvarId!.getUserName).eraseMacroScopes} : {← ppExpr (← inferType x)})"
+    let facts ← ppExpr (mkAndN (← hypotheses.mapM inferType).toList)
+    if variables.isEmpty then return facts
+    return .group f!"∃{Format.join variables.toList},{Format.nest 2 (.line ++ facts)}"
 
 /-- Reports each headline whose hypotheses are not shown to be satisfiable. -/
 def checkWitnesses (library : Library) : MetaM (Array Finding) := do
-  (← library.headlines).filterMapM fun name => withCurrHeartbeats do
+  (← library.headlines).filterMapM fun name => do
     let statement ← library.exposeHypotheses (← getConstInfo name).type
     let witness := (← getEnv).find? (witnessName name) |>.filter (·.isTheorem)
     if ← withWitness (witness.map (·.type)).toList (applies statement) then return none
     let fault := if witness.isSome then "has a witness that does not meet its hypotheses"
       else "has no witness that its hypotheses can be met"
-    let wanted ← ppExpr (← expected statement)
+    let wanted ← expected statement
     finding name s!"{fault}; prove {witnessName name}:\n{wanted.pretty 92}"
 
 end Tools.Audit

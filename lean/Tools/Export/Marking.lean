@@ -67,9 +67,11 @@ elab "#applied " name:ident parameters:binderIdent* " => " template:template : c
   record .applied name parameters template
 
 /-- `#domain Policy _ _ _ => Policy(M) with IsPolicy` -/
-elab "#domain " name:ident parameters:binderIdent* " => " template:template
-    given:(" with " ident)? : command =>
-  record .domain name parameters template (given.map (⟨·.raw[1]⟩))
+syntax "#domain " ident binderIdent* " => " template (" with " ident)? : command
+
+elab_rules : command
+  | `(#domain $name $parameters* => $template $[with $given]?) =>
+    record .domain name parameters template given
 
 /-- Also the type at which a theorem about any field is exported. -/
 elab "#reals " name:ident : command => do record .reals name #[] (← `(template| Real))
@@ -102,6 +104,7 @@ initialize registerBuiltinAttribute {
     let variant := if stx[2].isNone then none
       else some (stx[2][0][0].getAtomVal.trimAscii.copy, stx[2][1].getId.toString)
     let narrowings := stx[3].getArgs.map (⟨·⟩)
-    modifyEnv (marks.modifyState · (·.push ⟨name, stx[1].getId.toString, variant, narrowings, stx⟩)) }
+    let mark := ⟨name, stx[1].getId.toString, variant, narrowings, stx⟩
+    modifyEnv (marks.modifyState · (·.push mark)) }
 
 end Tools.Export

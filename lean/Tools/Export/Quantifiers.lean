@@ -73,8 +73,11 @@ their whole type. -/
 private def domainOf (translate : Translator) (narrowings : Option (Array (TSyntax ``narrowing)))
     (x : Expr) (hypotheses : Array Expr) : ExportM Domain := do
   let (term, type, name) := ((translate · none), ← inferType x, ← x.fvarId!.getUserName)
+  let entry := (← entry? .domain type).filter fun _ => narrowings.isSome
+  let implies := hypotheses.toList.filter fun h =>
+    (entry.bind (·.given)).any h.isAppOf && h.appArg! == x
   if let some narrowing := narrowings.bind (·.findRev? (·.raw[1].getId == name)) then
-    return ← narrowed term x narrowing
+    return { ← narrowed term x narrowing with implies }
   if let some domain ← bounded? term x hypotheses then return domain
   let infinite (text : Text) : Domain := { text, finite := false }
   match ← arithmetic? type with
@@ -83,11 +86,9 @@ private def domainOf (translate : Translator) (narrowings : Option (Array (TSynt
   | some .int => return infinite (.atom "Int")
   | _ =>
     if (← entry? .reals (← whnfR type)).isSome then return infinite (.atom "Real")
-    let some entry := (← entry? .domain type).filter fun _ => narrowings.isSome
+    let some entry := entry
       | untranslatable type s!"is the type of `{name.eraseMacroScopes}`, and no domain in Python"
-    let implies := hypotheses.filter fun h => entry.given.any h.isAppOf && h.appArg! == x
-    return { infinite (← fill translate (← entry.bind type) entry.template) with
-      implies := implies.toList }
+    return { infinite (← fill translate (← entry.bind type) entry.template) with implies }
 
 /-- `word` over `variables`, and whether it ranges over finitely many points. -/
 partial def quantified (translate : Translator) (word : String) (variables : List Expr)

@@ -89,8 +89,8 @@ def withNames {α : Type} (variables : Array Expr) (k : Array String → ExportM
   for x in variables do
     let written ← x.fvarId!.getUserName
     let stem := written.eraseMacroScopes.toString (escape := false)
-    let mut name := if written.hasMacroScopes then "_" else identifier stem
-    if name == "_" then name := s!"_{names.size + 1}"
+    -- Lean calls a variable that was written `_` an inaccessible `x`.
+    let mut name := if written.hasMacroScopes && stem == "x" then "_" else identifier stem
     while context.taken.contains name do name := name ++ "'"
     names := names.push name
     context := { context with

@@ -66,8 +66,11 @@ private def levels : String → Level × Level × Level
 def binary (operator : String) (a b : Text) : Text :=
   let (level, left, right) := levels operator
   let (a, b) := (a.within left, b.within right)
-  if ["*", "/", "^", ".."].contains operator then ⟨a ++ operator ++ b, level⟩
-  else ⟨.fill f!"{a}{Format.line}{operator} {b}", level⟩
+  let short := ((a ++ b).pretty (width := 1000)).length < 50
+  if operator == "^" || operator == ".." || (level matches .product && short) then
+    ⟨a ++ operator ++ b, level⟩
+  else
+    ⟨.fill f!"{a}{Format.line}{operator} {Format.nest 2 b}", level⟩
 
 def neg (a : Text) : Text := ⟨"-" ++ a.within .power, .sign⟩
 
