@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: gate test lint install
+.PHONY: gate test lint test-install install lock
 
 gate: install
 	$(BIN)/pycheck gate
@@ -14,6 +14,15 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict pycheck
 	$(BIN)/lint-imports
+
+test-install:
+	PYTHON=$(PYTHON) tests/install.sh
+
+lock:
+	$(PYTHON) -m venv --clear build/lock
+	build/lock/bin/pip install --quiet ".[dev]"
+	echo '# The versions that CI tests. Refresh them with `make lock`.' > requirements.lock
+	build/lock/bin/pip freeze --exclude pycheck >> requirements.lock
 
 install: .venv/installed
 
