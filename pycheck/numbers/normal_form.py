@@ -331,7 +331,7 @@ class _Forms:
 
     def _exp_in_basis(self, argument: Quotient, meaning: Exp | None = None) -> Quotient:
         """A product of powers of the exp atoms, with one more atom if those do not span it."""
-        self._budget.spend(len(self._basis))
+        self._budget.spend(1 + self._span.size * argument.size // _OPERATIONS_PER_STEP)
         weights = self._span.express(argument)
         if weights is None:
             divisor = self._plan.exp_divisor.get(len(self._basis), 1)

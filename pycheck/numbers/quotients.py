@@ -110,6 +110,11 @@ class Span:
         self._echelon: list[tuple[fmpq_mpoly, list[fmpq]]] = []
         """Numerators with distinct leading monomials, each with its weights in the basis."""
 
+    @property
+    def size(self) -> int:
+        """As for a quotient."""
+        return _weight(self._denominator) + sum(_weight(row) for row, _ in self._echelon)
+
     def express(self, quotient: Quotient) -> list[fmpq] | None:
         """The quotient's weights in the basis; or `None`, and it has joined the basis."""
         missing = quotient.denominator / quotient.denominator.gcd(self._denominator)
