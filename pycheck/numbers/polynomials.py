@@ -9,7 +9,7 @@ from pycheck.numbers import arithmetic
 from pycheck.numbers.budget import Budget, OutOfBudget
 from pycheck.numbers.quotients import Quotient
 from pycheck.numbers.rationals import ONE, ZERO
-from pycheck.numbers.terms import Add, And, Compare, Mul, Node, Or, Real, Term, walk
+from pycheck.numbers.terms import Add, And, Compare, Mul, Node, Or, Real, Term, Var, walk
 
 _STRUCTURE = (Add, Mul, Compare, And, Or)
 _MAX_FACTORED_TERMS = 400
@@ -19,6 +19,11 @@ def atoms(*roots: object) -> list[Term]:
     """The terms from which sums, products and comparisons build the roots."""
     nodes = walk(*roots, enter=lambda node: isinstance(node, _STRUCTURE))
     return [node for node in nodes if isinstance(node, Term) and not isinstance(node, _STRUCTURE)]
+
+
+def is_rational(root: object) -> bool:
+    """Whether it is built from variables by sums, products and comparisons alone."""
+    return all(isinstance(node, (Var, *_STRUCTURE)) for node in walk(root))
 
 
 class Ring:

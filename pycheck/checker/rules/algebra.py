@@ -1,26 +1,35 @@
 """Inequalities rearranged: by factors, by a known inequality, or by a monotone function."""
 
 from collections.abc import Iterator
+from typing import NamedTuple, TypeGuard
 
 from flint import fmpq
 
 from pycheck.checker.rules.cases import by_cases, signs_of
+from pycheck.checker.rules.facts import Facts
+from pycheck.checker.rules.measure import difficulty, price, size
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope, Subgoal, attempted, conclude, first
 from pycheck.numbers import arithmetic
 from pycheck.numbers.domains import implied_by_value
-from pycheck.numbers.logic import all_of, compare
-from pycheck.numbers.polynomials import atoms, coefficients, factored, signed_parts
+from pycheck.numbers.logic import compare
+from pycheck.numbers.polynomials import atoms, coefficients, factored, is_rational, signed_parts
 from pycheck.numbers.printing import show
-from pycheck.numbers.rationals import ONE, ZERO
+from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.sign import IDENTITY
-from pycheck.numbers.terms import Add, Compare, Exp, Formula, Log, Power, Real, Term, Var, walk
+from pycheck.numbers.terms import Add, Compare, Exp, Formula, Log, Power, Real, Term, Var
 
 _MAX_ROOT_DEGREE = 6
 
 
+def is_inequality(goal: Formula) -> TypeGuard[Compare]:
+    return isinstance(goal, Compare) and goal.relation in ("<", "<=")
+
+
 def by_factors(goal: Compare, scope: Scope) -> Proof | None:
     """Brings the difference into normal form, and finds the sign of each factor."""
+    if is_reduced(goal, scope):
+        return None
     constant, factors = factored(scope.simplify(goal.slack), scope.budget)
     inner = _with_normal_facts(goal, scope).noting(implied_by_value(goal))
     sign, subgoals, changing = (constant > 0) - (constant < 0), [], []
@@ -38,14 +47,26 @@ def by_factors(goal: Compare, scope: Scope) -> Proof | None:
         return by_cases(goal, scope, signs_of(min(changing, key=size)))
     if changing or sign <= 0:
         return None
-    needed = [subgoal for subgoal in subgoals if not scope.evident(subgoal.goal)]
+    needed = [
+        subgoal._replace(scope=inner.marked(("reduced", subgoal.goal)))
+        for subgoal in subgoals
+        if not scope.evident(subgoal.goal)
+    ]
     if len(needed) == 1 and _same(needed[0].goal, goal):
-        return None if inner.facts is scope.facts else inner.prove(goal)
+        return needed[0].scope.prove(needed[0].goal)
     return conclude(goal, IDENTITY, "by the signs of the factors of the difference:", needed)
 
 
-def size(value: Real) -> int:
-    return sum(1 for _ in walk(value))
+def is_reduced(goal: Compare, scope: Scope) -> bool:
+    """Whether the goal is one factor of a normal form, and the facts are in its terms."""
+    if ("reduced", goal) in scope.used:
+        return True
+    normal = scope.simplify(goal.slack)
+    return (
+        normal == goal.slack
+        and [exponent for _, exponent in factored(normal, scope.budget)[1]] == [1]
+        and _with_normal_facts(goal, scope).facts is scope.facts
+    )
 
 
 def _same(first: Formula, second: Compare) -> bool:
@@ -53,19 +74,24 @@ def _same(first: Formula, second: Compare) -> bool:
 
 
 def _with_normal_facts(goal: Compare, scope: Scope) -> Scope:
-    """The facts again in the atoms that normal forms use, and as logarithms if the goal has any."""
-    if "normal facts" in scope.used and not _has(goal.slack, Log):
-        return scope
-    more = []
-    for fact in scope.facts.comparisons:
-        if _has(fact.slack, Exp, Log, Power):
-            normal = scope.simplify(fact.slack)
-            if not set(atoms(normal)) <= set(atoms(fact)):
-                more.append(compare(ZERO, fact.relation, normal))
-        if _has(goal.slack, Log) and _compares_positive_products(fact, scope):
+    """The facts again in the atoms of normal forms, and as logarithms where those are of use."""
+    normal = {
+        fact: scope.simplify(fact.slack)
+        for fact in scope.facts.comparisons
+        if _has(fact.slack, Exp, Log, Power)
+    }
+    more = [
+        compare(ZERO, fact.relation, slack)
+        for fact, slack in normal.items()
+        if not set(atoms(slack)) <= set(atoms(fact))
+    ]
+    present = atoms(scope.simplify(goal.slack), *normal.values())
+    for fact in scope.facts.comparisons if _has(goal.slack, Log) else ():
+        if _compares_positive_products(fact, scope):
             ratio = scope.simplify(arithmetic.log(fact.right) - arithmetic.log(fact.left))
-            more.append(compare(ZERO, fact.relation, ratio))
-    return scope.assuming(*more).marked("normal facts")
+            if all(atom in present for atom in atoms(ratio) if isinstance(atom, Log) and atom.free):
+                more.append(compare(ZERO, fact.relation, ratio))
+    return scope.assuming(*more)
 
 
 def _compares_positive_products(fact: Compare, scope: Scope) -> bool:
@@ -90,7 +116,7 @@ def by_known_bound(goal: Formula, scope: Scope) -> Proof | None:
     def attempts() -> Iterator[Proof | None]:
         for fact in reversed(scope.facts.comparisons):
             usable = fact.relation in (("==",) if goal.relation == "==" else ("==", "<", "<="))
-            if not usable or all(isinstance(atom, Var) for atom in atoms(fact)):
+            if not usable or is_rational(fact):
                 continue
             forms = [
                 (goal.slack, fact.slack),
@@ -127,20 +153,40 @@ def _by_combination(
     return conclude(goal, "", f"from {show(fact, 40)} and", subgoals)
 
 
-def by_monotone_function(goal: Compare, scope: Scope) -> Proof | None:
+def by_monotone_function(goal: Compare, scope: Scope, levels: int) -> Proof | None:
     """Applies to both sides a function that removes a root, an exponential or logarithms."""
+    found = scope.remember(
+        ("raised", goal), lambda: sorted(_raisings(goal, scope), key=lambda r: r[0])
+    )
+    before = difficulty(goal.slack, scope)
 
     def attempts() -> Iterator[Proof | None]:
-        slack = goal.slack
-        if isinstance(slack, Add) and all(isinstance(part, Log) for part, _ in slack.terms):
-            raised = compare(ONE, goal.relation, scope.simplify(arithmetic.exp(slack)))
-            subgoal = Subgoal(scope.deeper().marked("exp"), raised)
-            yield conclude(goal, "", "by exponentiating:", [subgoal])
-        for (small, large), degree in dict(_isolated(goal, scope)).items():
-            if degree or "exp" not in scope.used:
-                yield attempted(_by_raising, goal, small, large, degree, scope.deeper())
+        for after, reason, parts in found:
+            if price(before, after) == levels:
+                inner = scope.deeper(levels)
+                subgoals = (
+                    Subgoal(inner.with_facts(facts.formulas), part) for facts, part in parts
+                )
+                yield conclude(goal, "", reason, subgoals)
 
     return first(attempts())
+
+
+class _Raising(NamedTuple):
+    difficulty: tuple[int, int]
+    reason: str
+    subgoals: list[tuple[Facts, Formula]]
+
+
+def _raisings(goal: Compare, scope: Scope) -> Iterator[_Raising]:
+    slack, scope = goal.slack, scope.noting(implied_by_value(goal))
+    if isinstance(slack, Add) and all(isinstance(part, Log) for part, _ in slack.terms):
+        excess = scope.simplify(arithmetic.exp(slack)) - 1
+        raised = compare(ZERO, goal.relation, excess)
+        yield _Raising(difficulty(excess, scope), "by exponentiating:", [(scope.facts, raised)])
+    for (small, large), degree in dict(_isolated(goal, scope)).items():
+        if found := attempted(_raising, goal, small, large, degree, scope):
+            yield found
 
 
 def _isolated(goal: Compare, scope: Scope) -> Iterator[tuple[tuple[Real, Real], int]]:
@@ -168,16 +214,18 @@ def _degree(atom: Term) -> int | None:
     return 0 if isinstance(atom, Exp | Power) and atom.free else None
 
 
-def _by_raising(goal: Compare, small: Real, large: Real, degree: int, scope: Scope) -> Proof | None:
+def _raising(goal: Compare, small: Real, large: Real, degree: int, scope: Scope) -> _Raising | None:
     """Where `small <= 0`, the sign of `large` is enough."""
-    scope = scope.noting(implied_by_value(goal))
+    if not scope.plausible(signed := compare(ZERO, goal.relation, large)):
+        return None
     positive = scope.noting(compare(ZERO, "<", small))
+    parts = [(scope.facts, signed)]
     if degree:
-        sides = [arithmetic.power(side, fmpq(degree)) for side in (small, large)]
-        raised = compare(ZERO, goal.relation, positive.simplify(sides[1] - sides[0]))
+        slack = arithmetic.power(large, fmpq(degree)) - arithmetic.power(small, fmpq(degree))
+        reason = f"by raising both sides to the power {degree}:"
     else:
-        logs = compare(arithmetic.log(small), goal.relation, arithmetic.log(large))
-        raised = all_of([compare(ZERO, "<", large), logs])
-    parts = [(scope, compare(ZERO, goal.relation, large)), (positive, raised)]
-    reason = f"by raising both sides to the power {degree}:" if degree else "by taking logarithms:"
-    return conclude(goal, "", reason, [Subgoal(*part) for part in parts])
+        parts.append((positive.facts, compare(ZERO, "<", large)))
+        positive = positive.noting(parts[-1][1])
+        slack, reason = arithmetic.log(large) - arithmetic.log(small), "by taking logarithms:"
+    parts.append((positive.facts, compare(ZERO, goal.relation, positive.simplify(slack))))
+    return _Raising(difficulty(slack, positive), reason, parts)

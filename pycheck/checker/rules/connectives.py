@@ -12,7 +12,7 @@ from pycheck.checker.rules.solving import roots
 from pycheck.numbers import arithmetic, logic
 from pycheck.numbers.binding import apply, substitute
 from pycheck.numbers.domains import continuous, has_value
-from pycheck.numbers.polynomials import atoms
+from pycheck.numbers.polynomials import is_rational
 from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import (
@@ -71,11 +71,7 @@ def by_contradiction(goal: Formula, scope: Scope) -> Proof | None:
         return conclude(goal, "", f"since {show(fact, 30)} cannot hold:", [subgoal])
 
     facts = reversed(scope.facts.props)
-    return first(attempt(fact) for fact in facts if not _is_rational(fact))
-
-
-def _is_rational(formula: Formula) -> bool:
-    return isinstance(formula, Compare) and all(isinstance(a, Var) for a in atoms(formula))
+    return first(attempt(fact) for fact in facts if not is_rational(fact))
 
 
 def by_inequalities(goal: Formula, scope: Scope) -> Proof | None:

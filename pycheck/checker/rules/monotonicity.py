@@ -1,12 +1,13 @@
 """Inequalities by the signs of derivatives: these are the ones that may be tight somewhere."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from pycheck.checker.rules.algebra import size
-from pycheck.checker.rules.cases import by_cases, signs_of
+from pycheck.checker.rules.cases import by_cases, either_way, signs_of
 from pycheck.checker.rules.facts import Bound
+from pycheck.checker.rules.measure import difficulty, price, size
 from pycheck.checker.rules.paths import Axis
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope, Subgoal, attempted, conclude, first
@@ -20,7 +21,7 @@ from pycheck.numbers.logic import compare
 from pycheck.numbers.polynomials import atoms, coefficients
 from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ONE, ZERO
-from pycheck.numbers.terms import Compare, Log, Real, Var, variables, walk
+from pycheck.numbers.terms import Compare, Exp, Log, Real, Var, variables, walk
 
 _CLOSED, _OPEN, _WITHOUT_ANCHOR = (False, False), (True, True), (True, False)
 _VERY_FAR = ONE * 10**60
@@ -42,15 +43,16 @@ class _End(NamedTuple):
     """Whether this is about its value there, or only about its limit."""
 
 
-def by_monotonicity(goal: Compare, scope: Scope) -> Proof | None:
+def by_monotonicity(goal: Compare, scope: Scope, levels: int) -> Proof | None:
     """The slack is no less than at an anchor, because it grows on the way from there."""
     scope = scope.noting(implied_by_value(goal))
+    curves = [curve for curve in _curves(goal, scope) if curve.levels == levels]
     options = [
         (curve, anchor)
-        for curve in _curves(goal, scope)
+        for curve in sorted(curves, key=lambda curve: curve.difficulty)
         for anchor in scope.remember(("anchors", curve.value, curve.variable), curve.anchors)
     ]
-    options.sort(key=lambda option: (not option[1].tight, option[0].difficulty()))
+    options.sort(key=lambda option: not option[1].tight)
     return first(attempted(curve.from_anchor, anchor) for curve, anchor in options)
 
 
@@ -69,6 +71,17 @@ def by_sign_of_coefficient(goal: Compare, scope: Scope) -> Proof | None:
     return None
 
 
+def by_place_of_extreme(goal: Compare, scope: Scope) -> Proof | None:
+    """Splits on whether a critical point lies inside the variable's bounds."""
+    for curve in _curves(goal, scope) if len(variables(goal)) > 1 else ():
+        for root in roots(curve.slope, curve.variable, scope):
+            for bound in scope.facts.bounds(curve.variable):
+                cases = either_way(bound.on(root))
+                if scope.holds(has_value(root)) and not any(map(scope.plausible, cases)):
+                    return by_cases(goal, scope.deeper(), cases)
+    return None
+
+
 def _curves(goal: Compare, scope: Scope) -> Iterator["_Curve"]:
     """The slack, and its quotients in which differentiating removes a logarithm."""
     for variable in variables(goal):
@@ -83,8 +96,10 @@ def _curves(goal: Compare, scope: Scope) -> Iterator["_Curve"]:
 
 
 def _coefficients_of_logs(value: Real, variable: Var, scope: Scope) -> Iterator[Real]:
+    in_exp = any(isinstance(atom, Exp) and variable in atom.free for atom in atoms(value))
     for atom in atoms(value):
-        if isinstance(atom, Log) and variable in atom.free:
+        # Among exponentials, the variable itself is a logarithm.
+        if (isinstance(atom, Log) and variable in atom.free) or (atom is variable and in_exp):
             polynomial = coefficients(value, atom, scope.budget)
             if len(polynomial) > 1 and depends(polynomial[-1], variable):
                 yield polynomial[-1]
@@ -95,26 +110,25 @@ class _Curve:
 
     def __init__(self, goal: Compare, value: Real, variable: Var, scope: Scope) -> None:
         self._goal, self.value, self.variable, self._scope = goal, value, variable, scope
-        self._slope = scope.remember(
-            ("slope", value, variable), lambda: derivative(value, variable)
-        )
-        self._axis = Axis(variable, scope.deeper(), goal)
+        self.slope = scope.remember(("slope", value, variable), lambda: derivative(value, variable))
+        self.difficulty = difficulty(self.slope, scope), size(self.slope)
+        self.levels = min(1, price(difficulty(goal.slack, scope), self.difficulty[0]))
 
-    def difficulty(self) -> tuple[int, int]:
-        slope = self._scope.simplify(self._slope)
-        return sum(not isinstance(atom, Var) for atom in atoms(slope)), size(slope)
+    @cached_property
+    def _axis(self) -> Axis:
+        return Axis(self.variable, self._scope.deeper(self.levels), self._goal)
 
     def anchors(self) -> list[_Anchor]:
         scope, variable = self._scope, self.variable
         likely = [bound.value for bound in self._nearest_first(self._axis.bounds)]
-        likely += roots(self._slope, variable, scope)
+        likely += roots(self.slope, variable, scope)
         unlikely: list[Real] = [ZERO, ONE, *(v for v in variables(self.value) if v is not variable)]
         for node in walk(self.value):
             if isinstance(node, Log):
                 unlikely += roots(node.argument - 1, variable, scope)
         found = []
         for place in dict.fromkeys(likely + unlikely):
-            if scope.plausible(compare(ZERO, "<=", (variable - place) * self._slope)):
+            if scope.plausible(compare(ZERO, "<=", (variable - place) * self.slope)):
                 tight = self._vanishes_at(place)
                 if (tight or place in likely) and scope.holds(has_value(place)):
                     sides = (
@@ -122,7 +136,7 @@ class _Curve:
                     )
                     found.append(_Anchor(place, tuple(sides), tight))
         for side in (1, -1):
-            if scope.plausible(compare(ZERO, "<=", self._slope * side)):
+            if scope.plausible(compare(ZERO, "<=", self.slope * side)):
                 found.append(_Anchor(None, (side,), False))
         return found
 
@@ -140,7 +154,7 @@ class _Curve:
         return first(self._growing(anchor, *relations) for relations in self._strictness())
 
     def from_ends(self) -> Proof | None:
-        bend = derivative(self._slope, self.variable)
+        bend = derivative(self.slope, self.variable)
         if not self._scope.plausible(compare(bend, "<=", ZERO)):
             return None
         pairs = product(*(self._nearest_first(self._axis.ends(side))[:2] for side in (1, -1)))
@@ -155,7 +169,7 @@ class _Curve:
         ends, slopes = [], []
         for side in anchor.sides:
             inside = self._axis.path(side, anchor.place, _OPEN)
-            rising = compare(ZERO, of_slope, self._slope * side)
+            rising = compare(ZERO, of_slope, self.slope * side)
             if not inside.plausible(rising) or not inside.holds(smooth(self.value, self.variable)):
                 return None
             if (end := self._end(side, anchor.place, at_end)) is None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import fmpq
 
-from pycheck.checker.rules.algebra import size
+from pycheck.checker.rules.measure import size
 from pycheck.checker.rules.scope import Scope
 from pycheck.numbers import arithmetic
 from pycheck.numbers.calculus import depends
@@ -73,7 +73,7 @@ def _proposal(method: Callable[..., Any], body: Real, index: Var, scope: Scope) 
             return translator.inward(_limited(lambda: method(*arguments)))
         return None
 
-    return scope.remember((method.__name__, body, index), work)
+    return scope.with_facts([]).remember((method.__name__, body, index), work)
 
 
 def _limited(work: Callable[[], Any]) -> Any:

@@ -23,19 +23,22 @@ from pycheck.checker.rules import (
     sums,
     taylor,
 )
+from pycheck.checker.rules.algebra import is_inequality
 from pycheck.checker.rules.facts import Facts
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope, Subgoal, attempted, first
 from pycheck.numbers import logic
 from pycheck.numbers.budget import Budget
+from pycheck.numbers.domains import always_reached
 from pycheck.numbers.printing import show
 from pycheck.numbers.sign import BALLS, resolve
-from pycheck.numbers.terms import And, Compare, Forall, Formula, Real, Var
+from pycheck.numbers.terms import Accumulation, And, Compare, Forall, Formula, Real, Var, variables
 
 PROOF_STEPS = 300_000
 RANGES = "interval arithmetic"
 
 _DEPTHS = (1, 2, 3, 4, 6, 9)
+_THOROUGH = 3
 _MAX_NESTING = 45
 _MAX_HINTS = 60
 _MAX_THINNED_FACTS = 40
@@ -43,31 +46,31 @@ _Z3_GLANCE, _Z3_EFFORT, _BOX_EFFORT = 600, 2500, 1200
 
 _Rule = Callable[[Any, Scope], Proof | None]
 
-_FOR_ANY_GOAL: tuple[_Rule, ...] = (
+_LOGIC: tuple[_Rule, ...] = (
     connectives.by_witness,
     connectives.by_one_alternative,
     connectives.by_known_quantifier,
     integers.by_listing,
     algebra.by_known_bound,
-    sums.by_members,
-    induction.by_induction,
-    integrals.by_antiderivative,
-    sums.by_telescoping,
-    sums.by_logarithm_of_product,
-    integers.by_naming_floor,
-    connectives.by_inequalities,
-    connectives.by_contradiction,
 )
-_FOR_INEQUALITIES: tuple[_Rule, ...] = (
+_FOR_SUMS: tuple[_Rule, ...] = (
+    sums.by_members,
+    integrals.by_antiderivative,
+    induction.by_induction,
+    sums.by_telescoping,
     sums.by_end_member,
     sums.by_integral_test,
+    sums.by_logarithm_of_product,
+)
+_FOR_INTEGERS: tuple[_Rule, ...] = (
+    integers.by_naming_floor,
     integers.by_reals,
-    taylor.by_taylor_forms,
-    algebra.by_factors,
-    substitution.by_substitution,
-    monotonicity.by_monotonicity,
-    algebra.by_monotone_function,
+    induction.by_induction,
+)
+_SECOND_THOUGHTS: tuple[_Rule, ...] = (
     monotonicity.by_concavity,
+    substitution.by_substitution,
+    monotonicity.by_place_of_extreme,
     monotonicity.by_sign_of_coefficient,
 )
 _LAST_RESORTS: tuple[_Rule, ...] = (cases.by_alternative_facts, cases.by_boundary)
@@ -178,15 +181,22 @@ class Prover:
 
     def _guesses(self, goal: Formula, scope: Scope) -> Iterator[Proof | None]:
         algebraic = smt.is_algebraic(goal)
+        has_sums = any(isinstance(node, Accumulation) for node in always_reached(goal))
         yield self._by_z3(goal, scope, _Z3_EFFORT if algebraic else _Z3_GLANCE, not algebraic)
-        is_inequality = isinstance(goal, Compare) and goal.relation in ("<", "<=")
-        for rule in _FOR_ANY_GOAL + _FOR_INEQUALITIES * is_inequality:
+        for rule in _LOGIC + (_FOR_SUMS if has_sums else _FOR_INTEGERS):
             yield attempted(rule, goal, scope)
+        if not is_inequality(goal):
+            yield attempted(connectives.by_inequalities, goal, scope)
+            yield attempted(connectives.by_contradiction, goal, scope)
+        elif has_sums:
+            yield attempted(algebra.by_monotone_function, goal, scope, 0)
+        elif scope.depth >= _THOROUGH or not any(v.integer for v in variables(goal)):
+            yield from _calculus(goal, scope)
         if scope.depth > 1:
             yield attempted(boxes.by_boxes, goal, scope, _BOX_EFFORT * (scope.depth - 1) ** 2)
+        if scope.depth >= _THOROUGH:
             for rule in _LAST_RESORTS:
                 yield attempted(rule, goal, scope)
-        if scope.depth > 2:
             steps = _Z3_EFFORT * (scope.depth**2 if algebraic else 1)
             yield self._by_z3(goal, scope, steps, not smt.is_algebraic(goal, *scope.facts.props))
 
@@ -195,6 +205,20 @@ class Prover:
     ) -> Proof | None:
         answer = self._solver.ask(goal, scope, steps, tangents)
         return answer if isinstance(answer, Proof) else None
+
+
+def _calculus(goal: Compare, scope: Scope) -> Iterator[Proof | None]:
+    yield attempted(algebra.by_factors, goal, scope)
+    if scope.depth < _THOROUGH and attempted(algebra.is_reduced, goal, scope) is False:
+        return
+    for levels in (0, 1, 3):
+        if levels <= scope.depth:
+            yield attempted(algebra.by_monotone_function, goal, scope, levels)
+            yield attempted(monotonicity.by_monotonicity, goal, scope, levels)
+        if levels == 0:
+            yield attempted(taylor.by_taylor_forms, goal, scope)
+    for rule in _SECOND_THOUGHTS if scope.depth > 1 else ():
+        yield attempted(rule, goal, scope)
 
 
 def _simpler(goal: Formula, scope: Scope) -> Subgoal | None:

@@ -16,7 +16,7 @@ from pycheck.checker.rules.facts import Facts
 from pycheck.numbers import logic
 from pycheck.numbers.budget import Budget
 from pycheck.numbers.enclosure import FLOAT_BITS, enclose
-from pycheck.numbers.polynomials import atoms
+from pycheck.numbers.polynomials import is_rational
 from pycheck.numbers.terms import (
     Abs,
     Accumulation,
@@ -146,7 +146,7 @@ class _Evaluation:
                 slack, error = b - a, a_error + b_error
                 if relation in ("<", "!="):
                     return (slack if relation == "<" else np.abs(slack)) > error
-                simple = relation == "==" or all(isinstance(a, Var) for a in atoms(formula))
+                simple = relation == "==" or is_rational(formula)
                 level = (np.abs(slack) <= error) & (error <= (1e-10 if lenient and simple else 0))
                 return level if relation == "==" else level | (slack > error)
         return np.asarray(formula is True)

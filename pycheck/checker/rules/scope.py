@@ -18,6 +18,7 @@ from pycheck.numbers.arithmetic import NoValue
 from pycheck.numbers.binding import substitute
 from pycheck.numbers.budget import Budget, OutOfBudget
 from pycheck.numbers.normal_form import simplify
+from pycheck.numbers.polynomials import is_rational
 from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Formula, Real, Var, variables
@@ -56,9 +57,12 @@ class Scope:
         return self.with_facts([*self.facts.formulas, *more])
 
     def noting(self, known: Formula) -> Scope:
-        """Assume what is known to hold, but for the parts that are evident."""
-        news = [part for part in logic.conjuncts(known) if not self.evident(part)]
+        """Assume what is known to hold, but for the parts that would only clutter the facts."""
+        news = [part for part in logic.conjuncts(known) if not self._is_redundant(part)]
         return self.assuming(*news) if news else self
+
+    def _is_redundant(self, fact: Formula) -> bool:
+        return self.evident(fact) if is_rational(fact) else self.holds(fact)
 
     def with_facts(self, formulas: Iterable[Formula]) -> Scope:
         return replace(self, facts=self.prover.facts(formulas))
@@ -71,8 +75,8 @@ class Scope:
     def tracing(self, variable: Var, value: Real) -> Scope:
         return replace(self, trail=(*self.trail, (variable, value)))
 
-    def deeper(self) -> Scope:
-        return replace(self, depth=self.depth - 1)
+    def deeper(self, levels: int = 1) -> Scope:
+        return replace(self, depth=self.depth - levels)
 
     def marked(self, mark: object) -> Scope:
         return replace(self, used=self.used | {mark})

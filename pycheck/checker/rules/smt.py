@@ -4,7 +4,7 @@ z3 sees only comparisons of polynomials with 0. Denominators are cleared here, a
 term is an unknown number about which it is told some lemmas.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import combinations
 from typing import Any
@@ -64,6 +64,7 @@ class Solver:
     def __init__(self) -> None:
         self._context: Any = None
         self._units = 0
+        self._translation = _Translation()
         self.has_proved = False
 
     def ask(self, goal: Formula, scope: Scope, steps: int, tangents: bool) -> Proof | Answer:
@@ -77,7 +78,7 @@ class Solver:
         return answer
 
     def _answer(self, goal: Formula, scope: Scope, steps: int, tangents: bool) -> Proof | Answer:
-        question = _Question(goal, scope, tangents)
+        question = _Question(goal, scope, tangents, self._translation)
         if len(question.atoms) > _MAX_ATOMS:
             return Answer.NO_USE
         for exact, tactic in question.methods():
@@ -119,8 +120,10 @@ def is_algebraic(*roots: object) -> bool:
 class _Question:
     """Can the facts hold while the goal fails?"""
 
-    def __init__(self, goal: Formula, scope: Scope, tangents: bool) -> None:
-        self._scope, self._ranges = scope, scope.facts.ranges
+    def __init__(
+        self, goal: Formula, scope: Scope, tangents: bool, translation: "_Translation"
+    ) -> None:
+        self._scope, self._ranges, self._translation = scope, scope.facts.ranges, translation
         given = [*scope.facts.props, logic.negate(goal)]
         self._reached = set(always_reached(*given))
         self._formulas = [*given, implied_by_value(*given)]
@@ -128,30 +131,28 @@ class _Question:
         while len(self.atoms) <= _MAX_ATOMS and (new := atoms(*self._formulas)[len(self.atoms) :]):
             self.atoms += new
             for atom in new:
-                self._add(self._lemmas(atom, tangents), atom)
+                self._add(logic.all_of(self._lemmas(atom, tangents)), atom)
         special = [atom for atom in self.atoms if not isinstance(atom, Var)]
         for pair in combinations(special[-_MAX_PAIRED_ATOMS:], 2):
-            self._add(lemmas.between(*pair, tangents), *pair)
+            self._add(translation.lemma(lemmas.between, *pair, tangents), *pair)
         self._opened = dict(_polynomial_quantifiers(*given))
         self.atoms = atoms(
             *self._formulas, *(part for pair in self._opened.values() for part in pair)
         )
-        self._ring = Ring(self.atoms, scope.budget)
         self._opaque: dict[Prop, str] = {}
-        self._texts: dict[Prop, str] = {}
         self.degree = 0
 
     def _lemmas(self, atom: Term, tangents: bool) -> Iterator[Formula]:
-        yield from lemmas.about(atom, tangents)
+        yield self._translation.lemma(lemmas.about, atom, tangents)
         if not isinstance(atom, Var) and not lemmas.is_algebraic(atom):
             yield from lemmas.within_range(atom, self._ranges)
         if is_integer(atom):
             gaps = [(atom, "<=", -ONE), (atom, "==", ZERO), (atom, ">=", ONE)]
             yield logic.any_of(logic.compare(*gap) for gap in gaps)
 
-    def _add(self, found: Iterator[Formula], *subjects: Term) -> None:
+    def _add(self, lemma: Formula, *subjects: Term) -> None:
         guard = logic.all_of(has_value(atom) for atom in subjects if atom not in self._reached)
-        self._formulas.append(logic.implies(guard, logic.all_of(found)))
+        self._formulas.append(logic.implies(guard, lemma))
 
     def methods(self) -> Iterator[tuple[bool, str]]:
         """Whether to be exact about integers and quantifiers, and with which of z3's tactics."""
@@ -167,8 +168,11 @@ class _Question:
 
     def values(self, model: Any) -> Iterator[tuple[Var, Real]]:
         values = {constant.name(): model[constant] for constant in model.decls()}
-        for index, atom in enumerate(self.atoms):
-            if isinstance(atom, Var) and (value := values.get(f"x{index}")) is not None:
+        for atom in self.atoms:
+            if (
+                isinstance(atom, Var)
+                and (value := values.get(self._translation.name(atom))) is not None
+            ):
                 value = value.approx(40) if hasattr(value, "approx") else value
                 top, _, bottom = value.as_string().partition("/")
                 yield atom, fmpq(fmpz(top), fmpz(bottom or 1))
@@ -184,7 +188,7 @@ class _Question:
         return "\n".join(declarations + assertions)
 
     def _declared(self, atom: Term, exact: bool) -> str:
-        return f"x{self.atoms.index(atom)} {'Int' if exact and is_integer(atom) else 'Real'}"
+        return f"{self._translation.name(atom)} {'Int' if exact and is_integer(atom) else 'Real'}"
 
     def _text(self, formula: Formula, exact: bool) -> str:
         name = type(formula).__name__.lower()
@@ -194,38 +198,59 @@ class _Question:
             case And(parts) | Or(parts):
                 return _call(name, [self._text(part, exact) for part in parts])
             case Compare():
-                if formula not in self._texts:
-                    self._texts[formula] = self._comparison(formula)
-                return self._texts[formula]
+                text, degree = self._translation.comparison(formula, self._scope.budget)
+                self.degree = max(self.degree, degree)
+                return text
         if exact and formula in self._opened:
             variable, body = self._opened[formula]
             return f"({name} (({self._declared(variable, exact)})) {self._text(body, exact)})"
         return self._opaque.setdefault(formula, f"p{len(self._opaque)}")
 
-    def _comparison(self, comparison: Compare) -> str:
-        slack, relation = comparison.slack, comparison.relation
-        if relation == "<" and is_integer(slack):
-            slack, relation = slack - 1, "<="
-        form = self._ring.quotient(slack)
-        above, below = (
-            f"({_OPERATORS[relation]} 0 {self._polynomial(form.numerator * sign)})"
-            for sign in (1, -1)
-        )
-        if form.denominator.is_one() or relation in ("==", "!="):
-            return above
-        return f"(ite (< 0 {self._polynomial(form.denominator)}) {above} {below})"
 
-    def _polynomial(self, polynomial: fmpq_mpoly) -> str:
+class _Translation:
+    """The names of atoms, and the lemmas and texts that have been made so far."""
+
+    def __init__(self) -> None:
+        self._names: dict[Term, str] = {}
+        self._lemmas: dict[tuple[object, ...], Formula] = {}
+        self._texts: dict[Compare, tuple[str, int]] = {}
+
+    def name(self, atom: Term) -> str:
+        return self._names.setdefault(atom, f"x{len(self._names)}")
+
+    def lemma(self, source: Callable[..., Iterator[Formula]], *arguments: object) -> Formula:
+        if arguments not in self._lemmas:
+            self._lemmas[arguments] = logic.all_of(source(*arguments))
+        return self._lemmas[arguments]
+
+    def comparison(self, comparison: Compare, budget: Budget) -> tuple[str, int]:
+        """The text, and its degree."""
+        if comparison not in self._texts:
+            slack, relation = comparison.slack, comparison.relation
+            if relation == "<" and is_integer(slack):
+                slack, relation = slack - 1, "<="
+            ring = Ring(atoms(slack), budget)
+            form = ring.quotient(slack)
+            top, bottom = (
+                self._polynomial(part, ring) for part in (form.numerator, form.denominator)
+            )
+            budget.spend(3 + len(form.numerator) + len(form.denominator))
+            text = f"({_OPERATORS[relation]} 0 {top})"
+            if not form.denominator.is_one() and relation in ("<", "<="):
+                text = f"(ite (< 0 {bottom}) {text} ({relation} {top} 0))"
+            degree = max(form.numerator.total_degree(), form.denominator.total_degree())
+            self._texts[comparison] = text, int(degree)
+        return self._texts[comparison]
+
+    def _polynomial(self, polynomial: fmpq_mpoly, ring: Ring) -> str:
         """A positive multiple of the polynomial that has integer coefficients."""
-        self._scope.budget.spend(1 + len(polynomial) // 2)
-        self.degree = max(self.degree, int(polynomial.total_degree()))
         scale = fmpz(1)
         for coefficient in polynomial.coeffs():
             scale = scale.lcm(coefficient.q)
-        monomials = []
+        names, monomials = [self.name(atom) for atom in ring.atoms], []
         for powers, coefficient in (polynomial * scale).terms():
             number = str(coefficient) if coefficient > 0 else f"(- {-coefficient})"
-            unknowns = [f"x{index}" for index, n in enumerate(powers) for _ in range(n)]
+            unknowns = [names[index] for index, n in enumerate(powers) for _ in range(n)]
             monomials.append(_call("*", [number, *unknowns]))
         return _call("+", monomials or ["0"])
 

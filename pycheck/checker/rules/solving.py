@@ -8,7 +8,7 @@ from pycheck.checker.rules.scope import Scope
 from pycheck.numbers import arithmetic
 from pycheck.numbers.calculus import depends
 from pycheck.numbers.polynomials import atoms, coefficients, factored, signed_parts
-from pycheck.numbers.terms import Abs, Exp, Log, Power, Real, Term, Var
+from pycheck.numbers.terms import Abs, Add, Exp, Log, Power, Real, Term, Var
 
 _MAX_NESTING = 4
 
@@ -43,12 +43,12 @@ def _inverted(factor: Real, variable: Var, scope: Scope) -> Iterator[Real | tupl
     """Simpler terms with the same zeros, or a zero itself, alone in a tuple."""
     moving = [atom for atom in atoms(factor) if variable in atom.free]
     if len(moving) > 1:
-        positive, negative = signed_parts(factor)
-        yield scope.simplify(arithmetic.log(positive) - arithmetic.log(negative))
-        # Two logarithms with opposite coefficients, and the like.
         if all(isinstance(atom, Log) for atom in moving):
             lead = coefficients(factor, moving[0], scope.budget)[-1]
             yield scope.simplify(arithmetic.exp(factor / lead) - 1)
+        elif isinstance(factor, Add) and len(factor.terms) + bool(factor.constant) == 2:
+            positive, negative = signed_parts(factor)
+            yield scope.simplify(arithmetic.log(positive) - arithmetic.log(negative))
         return
     for atom in moving:
         for level in _solutions(coefficients(factor, atom, scope.budget)):

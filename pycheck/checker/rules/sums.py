@@ -5,6 +5,7 @@ from itertools import combinations
 
 from flint import fmpq
 
+from pycheck.checker.rules.algebra import is_inequality
 from pycheck.checker.rules.cases import by_cases, either_way
 from pycheck.checker.rules.integrals import evaluation, member, primitive_of, unmet_condition
 from pycheck.checker.rules.proof import Proof
@@ -101,7 +102,7 @@ def by_members(goal: Formula, scope: Scope) -> Proof | None:
     return first(attempts(False)) or (first(attempts(True)) if len(terms) > 1 else None)
 
 
-def by_end_member(goal: Compare, scope: Scope) -> Proof | None:
+def by_end_member(goal: Formula, scope: Scope) -> Proof | None:
     """Takes the first or the last member out of a sum, for the rest to be bounded termwise."""
 
     def attempt(term: Sum, low: Real, high: Real) -> Proof | None:
@@ -111,7 +112,7 @@ def by_end_member(goal: Compare, scope: Scope) -> Proof | None:
         subgoal = Subgoal(inner, substitute(goal, {term: _peeled(term, low, high)}))
         return conclude(goal, "peeling", "by taking out one member:", [subgoal])
 
-    terms = [] if "peeling" in scope.used else _reached_sums(goal)[:1]
+    terms = _reached_sums(goal)[:1] if is_inequality(goal) and "peeling" not in scope.used else []
     ends = ((term, term.low + a, term.high - b) for term in terms for a, b in ((1, 0), (0, 1)))
     return first(attempt(*option) for option in ends)
 
@@ -156,8 +157,10 @@ def _telescoping(goal: Formula, term: Sum, scope: Scope) -> Proof | None:
     return conclude(goal, "telescoping", f"by telescoping {show(closed, 40)}:", subgoals)
 
 
-def by_integral_test(goal: Compare, scope: Scope) -> Proof | None:
+def by_integral_test(goal: Formula, scope: Scope) -> Proof | None:
     """Bounds a sum of a monotone or convex function by an integral."""
+    if not is_inequality(goal):
+        return None
 
     def attempts(term: Sum) -> Iterator[Proof | None]:
         line = coefficients(goal.slack, term, scope.budget)

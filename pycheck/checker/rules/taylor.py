@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 
-from pycheck.checker.rules.algebra import size
+from pycheck.checker.rules.measure import size
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope, Subgoal, conclude
 from pycheck.numbers.binding import substitute
