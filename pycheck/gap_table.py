@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import islice
-from math import ceil, log2
 from os import PathLike as FilePath
 from pathlib import Path
 
@@ -21,17 +20,16 @@ from pycheck.errors import InputError
 from pycheck.evaluation import read_expression
 from pycheck.mdp import policies
 from pycheck.mdp.model import UNAVAILABLE, Model
-from pycheck.mdp.simulation import Progress, Question, Simulation, Steps
+from pycheck.mdp.simulation import Progress, Question, Simulation, Steps, accurate_ball
 from pycheck.numbers.budget import Budget, OutOfBudget
 from pycheck.numbers.enclosure import FLOAT_BITS, enclose
-from pycheck.numbers.sign import MAX_SIMULATED_BITS, simplified
+from pycheck.numbers.sign import simplified
 from pycheck.numbers.terms import Real
 from pycheck.verification import PathLike
 
 DEFAULT_DIGITS = 6
 MAX_DIGITS = 10_000
 MAX_TABLE_ROWS = 2_000_000
-_FLOAT_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,7 @@ def simulate(
         greedy = _greedy_gaps(found, times, layer, state, digits) if policy_iteration else {}
     except (Intractable, OutOfBudget) as error:
         raise InputError(str(error)) from None
-    with ctx.workprec(_bits(digits) + FLOAT_BITS):
+    with ctx.workprec(4 * digits + FLOAT_BITS):
         formula, scale = _upper_bound(found, steps, layer) or (None, None)
         rows = [
             GapRow(t, gap, greedy.get(t), scale / t if t and scale is not None else None)
@@ -151,34 +149,19 @@ def _require_place(model: Model, layer: int, state: int) -> None:
         raise InputError(f"the state is {state}, outside 0..{model.states - 1}")
 
 
-def _bits(digits: int) -> int:
-    return ceil(digits * log2(10)) + 1
-
-
-def _accurate(enclosure: Callable[[int], arb], digits: int) -> arb:
-    """At the first precision that gives the digits, or else at the highest."""
-    needed = _bits(digits)
-    bits = FLOAT_BITS if digits <= _FLOAT_DIGITS else needed + 2 * FLOAT_BITS
-    while (
-        ball := enclosure(bits)
-    ).rel_accuracy_bits() < needed and bits < needed + MAX_SIMULATED_BITS:
-        bits *= 4 if bits == FLOAT_BITS else 2
-    return ball
-
-
 def _npg_gaps(run: Simulation, times: Sequence[int], h: int, s: int, digits: int) -> list[arb]:
     questions = [Question(t, h, s) for t in times]
     for question in questions:
         run.expect(question)
     run.require_affordable(times[-1], FLOAT_BITS)
-    return [_accurate(partial(run.enclose, question), digits) for question in questions]
+    return [run.to_digits(question, digits) for question in questions]
 
 
 def _greedy_gaps(model: Model, times: Sequence[int], h: int, s: int, digits: int) -> dict[int, arb]:
     gaps, zero = {}, arb(0)
     for t in times:
         gap = policies.policy_iteration(model, t).gap(model, h, s)
-        gaps[t] = _accurate(
+        gaps[t] = accurate_ball(
             partial(enclose, gap if isinstance(gap, fmpq) else simplified(gap)), digits
         )
         # Policy iteration never gets worse.

@@ -7,7 +7,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpz
 
 from pycheck.mdp.model import UNAVAILABLE, Layer, Model
-from pycheck.mdp.ties import exact_regret
+from pycheck.mdp.ties import settled
 from pycheck.numbers import arb_balls
 from pycheck.numbers.arb_balls import NEVER, ONE, ZERO, Arbs
 from pycheck.numbers.enclosure import enclose
@@ -138,11 +138,7 @@ def _regrets(model: Model, layers: dict[Layer, _ArbLayer]) -> list[Arbs]:
         contending = ~(regrets > ZERO) & ~lacking
         alone = contending.sum(0) == 1
         regrets[contending & alone] = ZERO
-        for a, s, _ in np.argwhere(contending & ~alone).tolist():
-            if (
-                not regrets[a, s, 0].is_zero()
-                and (exact := exact_regret(model, h, s, a)) is not None
-            ):
-                regrets[a, s, 0] = enclose(exact, ctx.prec)
+        for a, s, regret in settled(model, h, (contending & ~alone)[..., 0]):
+            regrets[a, s, 0] = enclose(regret, ctx.prec)
         found.append(regrets)
     return found[::-1]

@@ -8,7 +8,7 @@ from flint import arb
 from pycheck.mdp.engine import Sweep
 from pycheck.mdp.float_model import FloatModel, regrets
 from pycheck.mdp.model import Model
-from pycheck.mdp.ties import exact_regret
+from pycheck.mdp.ties import settled
 from pycheck.numbers import arb_balls, float_balls
 from pycheck.numbers.float_balls import SLACK, TINY, UNIT, Steps, relative_error, rounded
 from pycheck.numbers.float_exp import Floats
@@ -16,6 +16,7 @@ from pycheck.numbers.terms import Real
 
 _CACHED_ENTRIES = 32_000
 _MATRIX_COLUMNS = 128
+_WIDE_FROM = 80
 _BLOCK_ENTRIES = 8_000_000
 
 
@@ -23,11 +24,13 @@ class FloatTier:
     def __init__(self, model: FloatModel, sizes: Floats, size_error: float) -> None:
         """`sizes` is one step size, or has one on its last axis for each iterate."""
         self.horizon = model.horizon
-        self._regrets, self.tied = regrets(model)
+        self._regrets, self._tied = regrets(model)
         self._model, self._sizes, self._size_error = model, sizes, size_error
         actions, *states = model.rewards.shape[1:]
         self._margin = np.array(float_balls.mean_rounding(actions) + model.product_error)
         self._start = np.zeros((actions + 1, *states))
+        dense = all(isinstance(matrix, np.ndarray) for matrix in model.transitions)
+        self._groups_radii = dense and len(states) == 1 and states[0] >= _WIDE_FROM
         # Arrays should fit the cache, but a matrix product is slow on few columns.
         wanted = max(_CACHED_ENTRIES // self._start.size, _MATRIX_COLUMNS)
         self.block_length = max(1, min(wanted, _BLOCK_ENTRIES // (self._start.size * self.horizon)))
@@ -39,16 +42,21 @@ class FloatTier:
         sizes, distance = rounded([steps] if isinstance(steps, Real) else steps)
         error = relative_error(sizes, distance)
         return cls(
-            FloatModel.of(model), sizes.reshape(()) if constant else np.append(sizes, 0), error
+            FloatModel.of(model), sizes.reshape(()) if constant else np.pad(sizes, (0, 2)), error
         )
 
-    def settle_ties(self, model: Model) -> None:
-        """Work out exactly the regrets that floats cannot tell from 0."""
-        for layer, a, s, _ in () if self.tied is None else np.argwhere(self.tied).tolist():
-            if (regret := exact_regret(model, layer + 1, s, a)) is not None:
-                (near,), (distance,) = rounded([regret])
-                self._regrets[layer, :, a, s, 0] = max(near, 0), distance + UNIT * abs(near) + TINY
-        self.tied = None
+    def sharpen(self, model: Model) -> bool:
+        """Trade speed for accuracy from now on. Says whether there was anything left to trade.
+
+        Regrets that floats cannot tell from 0 are worked out exactly, and no radii are grouped.
+        """
+        for h, tied in enumerate(() if self._tied is None else self._tied, 1):
+            for a, s, regret in settled(model, h, tied[..., 0]):
+                (near,), (distance,) = rounded([regret]) if regret != 0 else ((0,), (0,))
+                self._regrets[h - 1, :, a, s, 0] = max(near, 0), distance + UNIT * abs(near) + TINY
+        changed = self._tied is not None or self._groups_radii
+        self._tied, self._groups_radii = None, False
+        return changed
 
     def start(self, h: int) -> Floats:
         if self._model.lacking is None:
@@ -67,7 +75,12 @@ class FloatTier:
 
     def losses(self, h: int, gaps: Floats) -> Floats:
         """The margin in the gaps' radii pays for the rounding here."""
-        losses: Floats = self._model.transitions[self._model.index(h)] @ gaps[:, None]
+        transitions = self._model.transitions[self._model.index(h)]
+        if self._groups_radii:
+            losses = float_balls.wide_product(transitions.reshape(-1, gaps.shape[1]), gaps)
+            losses = losses.reshape(2, -1, *gaps.shape[1:])
+        else:
+            losses = transitions @ gaps[:, None]
         losses += self._regrets[h - 1]
         return losses
 

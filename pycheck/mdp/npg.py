@@ -3,31 +3,17 @@
 The engine encloses such a number, and the reference simulator writes it out exactly.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import repeat
 from typing import Any
 
-from pycheck.mdp import number_systems
+from pycheck.mdp.exact_run import ExactRun
 from pycheck.mdp.induction import Values, optimal_values
 from pycheck.mdp.model import Model
 from pycheck.mdp.policies import Choice, Policy, uniform
-from pycheck.mdp.reference import Evaluated, Reference
 from pycheck.mdp.simulation import Question, Simulation, Steps
-from pycheck.numbers import arithmetic
-from pycheck.numbers.budget import OutOfBudget
 from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.terms import Quantity, Real, Term
-
-MAX_EXACT_WORK = 20_000
-"""Of transitions × iterates, for a run to be written out."""
-MAX_EXPONENTIALS = 128
-"""Of distinct irrational factors in such a run."""
-
-
-class TooLongToWriteOut(OutOfBudget):
-    def __init__(self) -> None:
-        super().__init__("this run of NPG is too long to write out exactly")
 
 
 def run(model: Model, steps: Steps) -> "Run":
@@ -59,7 +45,7 @@ class Run:
         )
         self._iterates: dict[int, Iterate] = {}
         self._numbers: dict[Question, Real] = {}
-        self._exact: dict[int, _ExactRun] = {}
+        self._exact: dict[int, ExactRun] = {}
 
     @property
     def steps(self) -> Steps:
@@ -104,49 +90,17 @@ class Run:
             start = uniform(self.model)
             return start.gap(self.model, h, s) if action is None else start.choice(h, s)[action]
         if h not in self._exact:
-            self._exact[h] = _ExactRun(self.model, self.steps, h)
-        iterate = self._exact[h].iterate(t)
-        exact: Real = (
-            optimal_values(self.model, h)[s] - iterate.V[h, s]
-            if action is None
-            else iterate.policy[h, s][action]
-        )
-        return exact
-
-
-class _ExactRun:
-    """The reference simulator on exact terms, from layer `top` on, while the terms stay small."""
-
-    def __init__(self, model: Model, steps: Steps, top: int) -> None:
-        assert model.horizon is not None
-        self._work = sum(len(model.layer(h).successor) for h in range(top, model.horizon + 1))
-        self._exponentials: set[Real] = set()
-        self._iterates: list[Evaluated] = []
-        self._pending = self._simulate(model, steps, top)
-
-    def _simulate(self, model: Model, steps: Steps, top: int) -> Iterator[Evaluated]:
-        reference = Reference(model, number_systems.terms(self._exp), top)
-        yield from reference.iterates(repeat(steps) if isinstance(steps, Real) else steps)
-
-    def _exp(self, exponent: Real) -> Real:
-        if isinstance(factor := arithmetic.exp(exponent), Term):
-            self._exponentials.add(factor)
-        if len(self._exponentials) > MAX_EXPONENTIALS:
-            raise TooLongToWriteOut
-        return factor
-
-    def iterate(self, t: int) -> Evaluated:
-        while len(self._iterates) <= t:
-            if self._work * t > MAX_EXACT_WORK or (following := next(self._pending, None)) is None:
-                raise TooLongToWriteOut
-            self._iterates.append(following)
-        return self._iterates[t]
+            self._exact[h] = ExactRun(self.model, self.steps, h)
+        if action is None:
+            return optimal_values(self.model, h)[s] - self._exact[h].value(t, s)
+        return self._exact[h].probability(t, s, action)
 
 
 class Iterate(Policy):
     def __init__(self, run: Run, t: int) -> None:
         super().__init__(run.model)
         self._run, self._t = run, t
+        self._values: dict[int, Values] = {}
 
     def choice(self, h: int, s: int) -> Choice:
         actions = self.model.layer(h).available(s)
@@ -162,7 +116,7 @@ class Iterate(Policy):
     def values(self, model: Model, h: int) -> Values:
         if model is not self.model or h > self.horizon:
             return super().values(model, h)
-        return _Values(self, h)
+        return self._values.setdefault(h, _Values(self, h))
 
 
 class _Values(Sequence[Real]):
@@ -170,10 +124,13 @@ class _Values(Sequence[Real]):
 
     def __init__(self, iterate: Iterate, h: int) -> None:
         self._iterate, self._h = iterate, h
+        self._known: dict[int, Real] = {}
 
     def __len__(self) -> int:
         return self._iterate.model.states
 
     def __getitem__(self, s: Any) -> Any:
-        model = self._iterate.model
-        return optimal_values(model, self._h)[s] - self._iterate.gap(model, self._h, s)
+        if s not in self._known:
+            model, h = self._iterate.model, self._h
+            self._known[s] = optimal_values(model, h)[s] - self._iterate.gap(model, h, s)
+        return self._known[s]

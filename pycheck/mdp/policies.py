@@ -32,6 +32,7 @@ class Policy:
         assert model.horizon is not None
         self.model = model
         self.horizon = model.horizon
+        self._action_values: dict[tuple[Model, int, int, int], Real] = {}
         self._occupancies: dict[tuple[Model, int, int], list[Mapping[int, Real]]] = {}
 
     def choice(self, h: int, s: int) -> Choice:
@@ -40,6 +41,11 @@ class Policy:
     def values(self, model: Model, h: int) -> Values:
         """V at a layer from 1 to H + 1."""
         return policy_values(model, lambda h, s: self.choice(h, s).items(), h, self)
+
+    def action_value(self, model: Model, h: int, s: int, a: int) -> Real:
+        if (key := (model, h, s, a)) not in self._action_values:
+            self._action_values[key] = action_value(model.layer(h), s, a, self.values(model, h + 1))
+        return self._action_values[key]
 
     def gap(self, model: Model, h: int, s: int) -> Real:
         return optimal_values(model, h)[s] - self.values(model, h)[s]

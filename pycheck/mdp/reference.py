@@ -69,10 +69,9 @@ class Reference:
     def _update(
         self, row: dict[int, Number], q: dict[int, Number], eta: Number
     ) -> dict[int, Number]:
-        factors = self._system.exps([eta * q[a] for a in row])
-        weights = {a: row[a] * factor for a, factor in zip(row, factors, strict=True)}
-        z = self._system.total(weights.values())
-        return {a: weight / z for a, weight in weights.items()}
+        weights = self._system.tidy([row[a] * self._system.exp(eta * q[a]) for a in row])
+        z = self._system.total(weights)
+        return {a: weight / z for a, weight in zip(row, weights, strict=True)}
 
     def evaluate(self, policy: ByAction) -> Evaluated:
         q: ByAction = {}

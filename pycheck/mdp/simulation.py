@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
+from math import ceil, log2
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from pycheck.mdp.model import Model
 from pycheck.numbers.budget import OutOfBudget
 from pycheck.numbers.enclosure import FLOAT_BITS
 from pycheck.numbers.float_balls import OutOfRange
+from pycheck.numbers.sign import MAX_SIMULATED_BITS
 from pycheck.numbers.terms import Real
 
 Steps = Real | Sequence[Real]
@@ -30,7 +33,9 @@ MAX_ARB_WORK = 10**9
 """Of horizon × states × actions × iterates; less in proportion above 256 bits."""
 
 _LEAST_ARB_BITS = 256
-_GOOD_BITS = 24
+_GOOD_BITS = 22
+_GUARD_BITS = 24
+_FLOAT_DIGITS = 12
 _UNDERFLOWING = 2.0**-700
 _FEW_ITERATES = 32
 _SMALL_BLOCK = 50_000
@@ -46,11 +51,23 @@ class Question(NamedTuple):
     action: int | None = None
 
 
+def accurate_ball(enclosure: Callable[[int], arb], digits: int) -> arb:
+    """At the first precision that bounds the error by a unit of the last digit, or at the last."""
+    needed = ceil(digits * log2(10)) + 1
+    bits = FLOAT_BITS if digits <= _FLOAT_DIGITS else needed + _GUARD_BITS
+    while (ball := enclosure(bits)).rel_accuracy_bits() < needed:
+        if bits > needed + MAX_SIMULATED_BITS:
+            break
+        bits = max(2 * bits, _LEAST_ARB_BITS)
+    return ball
+
+
 class Simulation:
     def __init__(self, model: Model, steps: Steps, progress: Progress | None = None) -> None:
         """The model has a horizon, and no variable occurs in it or in the step sizes."""
         assert model.horizon is not None
         self.model, self.steps, self.progress = model, steps, progress
+        self._horizon = model.horizon
         self.rows = model.horizon * model.states * model.actions
         self.expected: dict[int, list[Question]] = {}
         self.last_expected = 0
@@ -80,10 +97,14 @@ class Simulation:
         bits = max(bits, _LEAST_ARB_BITS)
         bits = min((known for known in self._records if known >= bits), default=bits)
         self.require_affordable(question.t, bits)
-        with ctx.workprec(bits):
+        # Errors grow by a bit or two a layer.
+        with ctx.workprec(bits + min(2 * self._horizon, _LEAST_ARB_BITS)):
             if bits not in self._records:
                 self._records[bits] = _Record(self, ArbTier(self.model, self.steps), bits)
             return self._records[bits].answer(question)
+
+    def to_digits(self, question: Question, digits: int) -> arb:
+        return accurate_ball(partial(self.enclose, question), digits)
 
     def require_affordable(self, t: int, bits: int) -> None:
         sizes = "horizon × states × actions"
@@ -100,8 +121,7 @@ class Simulation:
         ball = self._records[FLOAT_BITS].answer(question)
         if ball.rel_accuracy_bits() >= _GOOD_BITS:
             return ball
-        if self._floats.tied is not None:
-            self._floats.settle_ties(self.model)
+        if self._floats.sharpen(self.model):
             self._records[FLOAT_BITS] = _Record(self, self._floats, FLOAT_BITS)
             return self._in_floats(question)
         # With many iterates wanted, a whole run in Arb costs no more, and may not be needed.
@@ -171,7 +191,9 @@ class _Record:
         end = min(t + ahead, simulation.last_expected) + 1
         while (first := self._sweep.position) <= t:
             blocks = -((first - end) // length)
-            self._advance(range(first, first - (first - end) // blocks))
+            count = -((first - end) // blocks)
+            # Floats are summed faster over an even number of iterates.
+            self._advance(range(first, first + count + (count % 2) * (self._bits == FLOAT_BITS)))
             if simulation.progress:
                 simulation.progress(self._bits, self._sweep.position, simulation.last_expected + 1)
 

@@ -32,6 +32,8 @@ NEVER = 2.0**900
 """The total of an action that a state lacks, which gives it the weight 0."""
 
 _LARGEST = 2.0**100
+_PAIRED_FROM = 1000
+_GROUP = 8
 _SLACK, _CUTOFF = np.array(SLACK), np.array(float(float_exp.CUTOFF))
 _EXP_ROUNDING = 2 * UNIT + float_exp.RELATIVE_ERROR / float_exp.CUTOFF
 
@@ -105,9 +107,37 @@ def running_totals(losses: Floats, steps: Steps, start: Floats) -> tuple[Floats,
     terms *= steps.sizes
     following = terms[..., -1].copy()
     shifted[..., 0] = start
-    totals = np.add.accumulate(shifted, -1)
+    totals = _prefix_sums(shifted)
     following += totals[..., -1]
     return totals, following
+
+
+def _prefix_sums(terms: Floats) -> Floats:
+    """Along the last axis. The terms are overwritten."""
+    if terms.shape[-1] % 2 or terms.size < _PAIRED_FROM:
+        return np.add.accumulate(terms, -1)
+    # Each sum waits for the one before. As complex numbers, the even and the odd terms go abreast.
+    halves = np.add.accumulate(terms.view(np.complex128), -1).view(np.float64)
+    np.add(halves.ravel()[1:], halves.ravel()[:-1], terms.ravel()[1:])
+    terms[..., 0] = halves[..., 0]
+    return terms
+
+
+def wide_product(matrix: Floats, balls: Floats) -> Floats:
+    """`matrix @ balls` for a large nonnegative matrix, at little more than the midpoints' cost.
+
+    Neighbouring iterates have radii in nearly the same proportions, so the matrix is applied to
+    one column that covers a group of them.
+    """
+    (midpoint, radius), columns = balls, np.arange(balls.shape[-1])
+    scale = np.maximum.reduce(radius)
+    cover = np.maximum.reduceat(radius / scale, columns[::_GROUP], -1)
+    spread = np.zeros((cover.shape[-1], len(columns)))
+    spread[columns // _GROUP, columns] = scale
+    product = np.empty((2, len(matrix), len(columns)))
+    np.matmul(matrix, midpoint, product[0])
+    np.matmul(matrix @ cover, spread, product[1])
+    return product
 
 
 def softmin_weights(totals: Floats) -> tuple[Floats, Floats]:

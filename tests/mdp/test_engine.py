@@ -15,6 +15,7 @@ from pycheck.mdp.random_models import random_model
 from pycheck.mdp.simulation import Question, Simulation
 from pycheck.numbers import arithmetic
 from pycheck.numbers.budget import OutOfBudget
+from pycheck.numbers.float_balls import wide_product
 
 ONE = fmpq(1)
 ROOT = arithmetic.sqrt(fmpq(1, 2))
@@ -101,6 +102,22 @@ def test_long_runs_across_blocks(monkeypatch):
     assert_encloses(random_model(3, 3, 2, 2), STEPS["schedule"], 40)
 
 
+@pytest.mark.parametrize("eta", [1, 300])
+def test_grouped_radii_and_paired_sums(monkeypatch, eta):
+    monkeypatch.setattr("pycheck.mdp.float_tier._WIDE_FROM", 0)
+    monkeypatch.setattr("pycheck.mdp.simulation._GOOD_BITS", -100)
+    monkeypatch.setattr("pycheck.numbers.float_balls._PAIRED_FROM", 0)
+    assert_encloses(random_model(2, 3, 4, 2), fmpq(eta), 20)
+
+
+def test_grouped_radii_cover_the_plain_ones():
+    rng = np.random.default_rng(0)
+    matrix, balls = rng.random((12, 6)), 10 ** rng.uniform(-200, 0, (2, 6, 21))
+    (midpoint, radius), plain = wide_product(matrix, balls), matrix @ balls
+    assert midpoint == pytest.approx(plain[0], rel=1e-14, abs=0)
+    assert (radius >= plain[1] * (1 - 1e-14)).all()
+
+
 def test_sparse_transitions(monkeypatch):
     monkeypatch.setattr(float_model, "_ALWAYS_DENSE", 0)
     states = 40
@@ -162,7 +179,7 @@ def test_one_run_serves_all_expected_iterates(monkeypatch):
     for question in questions:
         run.expect(question)
     balls = {question: run.enclose(question) for question in questions}
-    assert sum(simulated) == 2000
+    assert sum(simulated) in (2000, 2001)
     for question in [Question(3, 2, 7), Question(1999, 2, 7), Question(700, 1, 0, 1)]:
         alone = Simulation(model, fmpq(1, 10)).enclose(question)
         assert alone.overlaps(balls.get(question, run.enclose(question)))

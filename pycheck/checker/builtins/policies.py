@@ -13,6 +13,7 @@ from pycheck.checker.values import Builtin, Closure, Domain, Value
 from pycheck.language.names import free_names
 from pycheck.mdp import npg as npg_runs
 from pycheck.mdp import policies
+from pycheck.mdp.exact_run import TooLongToWriteOut
 from pycheck.mdp.model import Model
 from pycheck.mdp.policies import Choice, Explicit, Policy
 from pycheck.mdp.simulation import Steps
@@ -31,7 +32,7 @@ def computed(implementation: Callable[..., Real]) -> Callable[..., Real]:
     def attempt(*arguments: Value, **keywords: Value) -> Real:
         try:
             return implementation(*arguments, **keywords)
-        except npg_runs.TooLongToWriteOut as error:
+        except TooLongToWriteOut as error:
             raise Intractable(f"{error}, and it depends on a variable") from None
 
     return attempt

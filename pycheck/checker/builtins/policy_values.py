@@ -32,11 +32,7 @@ def gap(site: Site, M: Value, pi: Value, h: Value, s: Value) -> Real:
 
 def q_value(site: Site, M: Value, pi: Value, h: Value, s: Value, a: Value) -> Real:
     model, policy = _followed(site, M, pi)
-    return _action_value(model, policy, *_choice(site, model, h, s, a))
-
-
-def _action_value(model: Model, policy: Policy, h: int, s: int, a: int) -> Real:
-    return action_value(model.layer(h), s, a, policy.values(model, h + 1))
+    return policy.action_value(model, *_choice(site, model, h, s, a))
 
 
 def optimal_q_value(site: Site, M: Value, h: Value, s: Value, a: Value) -> Real:
@@ -64,7 +60,7 @@ def logit(site: Site, M: Value, eta: Value, T: Value, h: Value, s: Value, a: Val
     steps = step_sizes(site, eta, count)
     run, sizes = npg.run(M, steps), [steps] * count if isinstance(steps, Real) else steps
     return arithmetic.add(
-        *(size * _action_value(M, run.iterate(t), *choice) for t, size in enumerate(sizes))
+        *(size * run.iterate(t).action_value(M, *choice) for t, size in enumerate(sizes))
     )
 
 
