@@ -66,12 +66,12 @@ attribute [certificate npg (H ∈ 1..4) (S ∈ 1..3) (A ∈ 1..3) (t ∈ 0..8) (
 attribute [certificate npg (H ∈ 1..4) (S ∈ 1..3) (A ∈ 1..3) (t ∈ 0..8) (T ∈ 1..20)
     (πstar ∈ [optimalPol M])]
   npgPol_zero npgPol_succ npgLogit_eq_cumulative cumulativeGap_eq_sum_regret npgPol_eq_sigmoid
-  npg_value_mono npg_gap_le npg_gap_le_sharp
+  npg_value_mono npg_gap_le npg_gap_le_sharp amplifier_gap_eq_of_actions amplifier_gap_eq
 
 /-! ### The amplified family -/
 
 attribute [certificate family]
-  amplified_gap_eq amplified_gap_ge amplified_gap_ge_eta_free
+  amplified_gap_cells amplified_gap_eq amplified_gap_ge amplified_gap_ge_eta_free
   amplified_gap_ge_eta_term amplified_gap_ge_log amplified_gap_gt_eta_term
   policyIteration_optimal_lowest npg_ne_policyIteration
 
@@ -79,7 +79,13 @@ attribute [certificate family claim symbolic (H ∈ 2..4) (T ∈ 1..4)] amplifie
 
 /-! ### The locks -/
 
-attribute [certificate lock] twoStateLock_gap_cells
+attribute [certificate lock (m ∈ [1, 2, 5]) (η ∈ [8 * log (4 * m : Real), 1000]) (T ∈ [m, 3 * m])
+    (C ∈ [0, 1 / 40]) (C' ∈ [1 / 40, 1 / 8])]
+  lock_gap_ge lock_gap_gt_linear
+
+attribute [certificate lock (r ∈ 1..2) (η ∈ [0, log 2, 1000]) (T ∈ [r, 10])] twoStateLock_gap_ge
+
+attribute [certificate lock] lock_gap_cells twoStateLock_gap_cells
 
 /-! ### Enclosures on MDPs without structure -/
 
@@ -96,8 +102,8 @@ attribute [certificate regret (S ∈ 2..9) (A ∈ 3..9) (x ∈ 0..S) (u ∈ 0..A
 
 attribute [certificate regret (S ∈ [2, 7, 10]) (A ∈ [10]) (x ∈ [0]) (u ∈ [9])] clique_diameter
 
-attribute [certificate regret (S ∈ [10, 11]) (A ∈ [10]) (h ∈ [2]) (x ∈ [8]) (u ∈ [9]) (D ∈ [21, 80])
-    (p ∈ [1 / 30, 1 / 8]) (q ∈ [1 / 4, 1]) (e ∈ [0, 1 / 32])]
+attribute [certificate regret (S ∈ [10, 11]) (A ∈ [10]) (h ∈ [2]) (x ∈ [8]) (u ∈ [9])
+    (D ∈ [21, 80]) (p ∈ [1 / 30, 1 / 8]) (q ∈ [1 / 4, 1]) (e ∈ [0, 1 / 32])]
   tree_diameter tree_diameter_le
 
 #export_certificates RLBounds

@@ -2,10 +2,10 @@
 
 import pytest
 
+from pycheck import verify
 from pycheck.bridge.export import EXPORTED, Export, export, fresh_export
 from pycheck.bridge.lake import LakeProject
 from pycheck.errors import InputError
-from pycheck.verification import verify
 
 DEFINITIONS = """
 set_option linter.unusedVariables false

@@ -40,7 +40,7 @@ structure Entry where
   /-- For a domain: the predicate that holds of all its members. -/
   given : Option Name := none
 
-/-- The kinds of entries. `applied` is for the values of a function type that Python keeps opaque. -/
+/-- The kinds of entries, one for each command below. -/
 inductive Role | builtin | domain | applied | reals
   deriving BEq, Hashable
 

@@ -24,7 +24,7 @@ def checkInstances (e : Expr) : ExportM Unit := do
   for parameter in info.paramInfo, argument in e.getAppArgs do
     if parameter.isInstImplicit && !parameter.isProp && !argument.hasFVar then
       let type ← inferType argument
-      if type.getForallBody.isAppOf ``Decidable || (← isClass? type) == some ``Decidable then continue
+      if (← isClass? type) == some ``Decidable then continue
       unless ← withTransparency .all (isDefEq argument (← synthInstance type)) do
         untranslatable e "uses an instance that is not the usual one"
 
@@ -66,7 +66,8 @@ private def operation? (e : Expr) (arithmetic : Arithmetic) (term : Expr → Exp
   | (``HAdd.hAdd, #[_, _, _, _, a, b]), _ => binary "+" a b
   | (``HMul.hMul, #[_, _, _, _, a, b]), _ => binary "*" a b
   | (``HPow.hPow, #[_, _, _, _, a, b]), _ => binary "^" a b
-  | (``HSub.hSub, #[_, _, _, _, a, b]), .nat => return Text.call "max" #[← binary "-" a b, .number 0]
+  | (``HSub.hSub, #[_, _, _, _, a, b]), .nat =>
+    return Text.call "max" #[← binary "-" a b, .number 0]
   | (``HSub.hSub, #[_, _, _, _, a, b]), _ => binary "-" a b
   | (``HDiv.hDiv, #[_, _, _, _, a, b]), .field => binary "/" a b
   | (``HDiv.hDiv, #[_, _, _, _, a, b]), _ =>

@@ -27,7 +27,7 @@ structure Domain where
   /-- The hypotheses that hold throughout, and need not be repeated. -/
   implies : List Expr := []
 
-/-- The first hypothesis of the form `a ≤ b` or `a < b` that `wanted` accepts, and if it is strict. -/
+/-- A hypothesis `a ≤ b` or `a < b` that is wanted: itself, `a`, `b`, and if it is strict. -/
 private def findBound (hypotheses : Array Expr) (wanted : Expr → Expr → Bool) :
     Option (Expr × Expr × Expr × Bool) :=
   hypotheses.findSome? fun h =>
@@ -53,24 +53,28 @@ private def bounded? (term : Expr → ExportM Text) (x : Expr) (hypotheses : Arr
     | some (lower, low, _, false) => pure (← term low, [upper, lower])
     | _ => pure (.number 0, [upper])
   implies.forM checkInstances
-  return some { text := ← if strict then below term high low else .binary ".." low <$> term high, implies }
+  let text ← if strict then below term high low else .binary ".." low <$> term high
+  return some { text, implies }
 
 /-- The domain that a mark gives `x`, elaborated at the type of `x`. -/
 private def narrowed (term : Expr → ExportM Text) (x : Expr) (narrowing : TSyntax ``narrowing) :
     ExportM Domain := do
   let type ← inferType x
-  let elaborate (stx : Syntax) (type : Expr) : MetaM Expr := Term.TermElabM.run' <|
-    Term.withoutErrToSorry do instantiateMVars (← Term.withSynthesize (Term.elabTermEnsuringType stx type))
+  let elaborate (stx : Syntax) (type : Expr) : MetaM Expr := Term.TermElabM.run' do
+    let elaborated := Term.withoutErrToSorry (Term.elabTermEnsuringType stx type)
+    instantiateMVars (← Term.withSynthesize elaborated)
   let (first, last) := (narrowing.raw[3], narrowing.raw[4][1])
   if !last.isMissing then
-    return { text := .binary ".." (← term (← elaborate first type)) (← term (← elaborate last type)) }
+    let (low, high) := (← elaborate first type, ← elaborate last type)
+    return { text := .binary ".." (← term low) (← term high) }
   let some items := elements? (← elaborate first (← mkAppM ``List #[type]))
     | throwErrorAt first "expected a list"
   return { text := .set (← items.toArray.mapM term) }
 
-/-- `narrowings` is `none` except for a theorem's own variables. Only those may range over less than
-their whole type. -/
-private def domainOf (translate : Translator) (narrowings : Option (Array (TSyntax ``narrowing)))
+/-- `none` except for a theorem's own variables. Only those may range over less than their type. -/
+abbrev Narrowings := Option (Array (TSyntax ``narrowing))
+
+private def domainOf (translate : Translator) (narrowings : Narrowings)
     (x : Expr) (hypotheses : Array Expr) : ExportM Domain := do
   let (term, type, name) := ((translate · none), ← inferType x, ← x.fvarId!.getUserName)
   let entry := (← entry? .domain type).filter fun _ => narrowings.isSome
@@ -92,7 +96,7 @@ private def domainOf (translate : Translator) (narrowings : Option (Array (TSynt
 
 /-- `word` over `variables`, and whether it ranges over finitely many points. -/
 partial def quantified (translate : Translator) (word : String) (variables : List Expr)
-    (hypotheses : Array Expr) (body : Expr) (narrowings : Option (Array (TSyntax ``narrowing)) := none)
+    (hypotheses : Array Expr) (body : Expr) (narrowings : Narrowings := none)
     (binders : Array (String × Text) := #[]) : ExportM (Text × Bool) := do
   match variables with
   | x :: variables =>
@@ -109,7 +113,7 @@ partial def quantified (translate : Translator) (word : String) (variables : Lis
 
 /-- `forall` over Lean's binders, variables and hypotheses mixed. -/
 def universal (translate : Translator) (binders : Array Expr) (body : Expr)
-    (narrowings : Option (Array (TSyntax ``narrowing)) := none) : ExportM (Text × Bool) := do
+    (narrowings : Narrowings := none) : ExportM (Text × Bool) := do
   let proofs ← binders.filterM (isProof ·)
   let variables := binders.filter (!proofs.contains ·)
   quantified translate "forall" variables.toList (← proofs.mapM (inferType ·)) body narrowings

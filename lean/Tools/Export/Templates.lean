@@ -31,9 +31,9 @@ def Entry.bind (entry : Entry) (e : Expr) : ExportM Arguments := do
 partial def fill (translate : Translator) (arguments : Arguments) (template : TSyntax `template) :
     ExportM Text := do
   let go := fill translate arguments
-  let argument (name : Ident) := (arguments.lookup name.getId.eraseMacroScopes)
+  let argument (name : Ident) := arguments.lookup name.getId.eraseMacroScopes
   let word (name : Ident) := name.getId.eraseMacroScopes.toString
-  let named (name : Ident) := (argument name).elim (pure (.atom (word name))) (Function.uncurry translate)
+  let named (name : Ident) := (argument name).elim (pure (.atom (word name))) translate.uncurry
   match template with
   | `(template| $name:ident) => named name
   | `(template| $n:num) => return .number n.getNat
@@ -42,7 +42,8 @@ partial def fill (translate : Translator) (arguments : Arguments) (template : TS
     let domain ← below (translate · none) n
     lambdaBoundedTelescope (← etaExpand f) 1 fun i body => withNames i fun names =>
       return .comprehension (word function) names[0]! domain (← translate body.headBeta none)
-  | `(template| $function:ident($items,*)) => return .call (word function) (← items.getElems.mapM go)
+  | `(template| $function:ident($items,*)) =>
+    return .call (word function) (← items.getElems.mapM go)
   | `(template| $list:ident[$i]) => return .index (← named list) (← go i)
   | `(template| $name:ident = $value) => return .keyword (word name) (← go value)
   | _ => return .binary template.raw[1].getAtomVal (← go ⟨template.raw[0]⟩) (← go ⟨template.raw[2]⟩)

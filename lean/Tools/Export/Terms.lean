@@ -126,7 +126,8 @@ partial def translate (e : Expr) (expected : Option Expr) : ExportM Text := with
   match e.getAppFn with
   | .letE _ _ value body _ => translate ((body.instantiate1 value).beta e.getAppArgs) expected
   | .lit (.natVal n) => return .number n
-  | .forallE .. => forallTelescope e fun binders body => return (← universal translate binders body).1
+  | .forallE .. =>
+    forallTelescope e fun binders body => return (← universal translate binders body).1
   | _ =>
     let type ← expected.getDM (inferType e)
     if (← entry? .applied type).isSome then
