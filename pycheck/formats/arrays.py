@@ -98,6 +98,8 @@ def pair_table(Q: Any, R: Any, s_indices: Any, a_indices: Any) -> Table:
         raise InputError("Q, R, s_indices and a_indices need one row for each pair")
     state, action = (_positions(part, index, _plainly("an index: ")) for part in (state, action))
     pair, successor = entries.at
+    if len(empty := np.setdiff1d(np.arange(len(state)), pair)):
+        raise InputError(f"row {empty[0]} of Q sums to 0, not 1")
     probabilities, probability = _numerals(entries.values, _plainly("Q: "))
     rewards, reward = _numerals(paid, _plainly("R: "))
     columns = state[pair], action[pair], successor, probability
@@ -186,7 +188,8 @@ def _dense(given: Any, name: str) -> Array:
 
 
 def _entries(P: Array) -> Entries:
-    at = np.nonzero(P != "0" if P.dtype.kind in "OU" else P) if P.ndim else ()
+    present = (P != 0) & (P != "0") & (P != "0.0") if P.dtype.kind in "OU" else P
+    at = np.nonzero(present) if P.ndim else ()
     return Entries(P.shape, at, P[at])
 
 

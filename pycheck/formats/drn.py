@@ -1,6 +1,7 @@
 """Storm's explicit format, DRN."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,6 @@ from pycheck.formats.table import Contents, Options, Table, Text, index, interne
 from pycheck.mdp.model import Indices
 
 _BLANK, _STATE, _ACTION, _TRANSITION = range(4)
-_HEAD = re.compile(r"(state|action)\s+([^\s\[]+)\s*(?:\[([^\]]*)\])?[^\[]*", re.IGNORECASE)
 
 Header = dict[str, tuple[int, list[str]]]
 """For each `@section`, its line and its words."""
@@ -18,12 +18,12 @@ Header = dict[str, tuple[int, list[str]]]
 
 def read(path: Path, options: Options) -> Contents:
     text = Text(path)
-    lines = text.lines()
+    lines = re.sub("//.*", "", text.source.text).split("\n")
     header = _header(text, lines)
     contents = Contents([])
     names = header.get("reward_models", (0, []))[1]
     # A lone reward model may have no name.
-    names = names or ["(unnamed)"] * bool(re.search(r"(?m)^\s*\w+ \S+ \[", text.source.text))
+    names = names or ["(unnamed)"] * bool(re.search(r"(?m)^[ \t]*\w+ \S+ \[", text.source.text))
     body = _Body(len(names), contents.choose_reward(names, options.reward), header)
     contents.tables.append(body.table(text, lines))
     return contents
@@ -33,7 +33,7 @@ def _header(text: Text, lines: list[str]) -> Header:
     header: Header = {}
     words: list[str] = []
     for number, line in enumerate(lines):
-        line = line.partition("//")[0].strip()
+        line = line.strip()
         if line.startswith("@"):
             section, *words = line[1:].replace(":", " ").split() or [""]
             header[section.lower()] = number, words
@@ -64,13 +64,12 @@ class _Body:
         distinct, which = interned(lines[first:])
         fields: list[int] = []
         try:
-            for line in distinct:
-                fields += self._parsed(line)
+            self._parse(distinct, fields)
         except ValueError as error:
             raise text.error(
                 first + int((which == len(fields) // 3).argmax()), str(error)
             ) from None
-        kind, number, value = (np.array(fields[at::3], np.int64)[which] for at in range(3))
+        kind, number, value = np.array(fields, np.int64).reshape(-1, 3).T.take(which, axis=1)
         state_at, action_at, entry_at = (
             np.flatnonzero(kind == wanted) for wanted in (_STATE, _ACTION, _TRANSITION)
         )
@@ -91,23 +90,31 @@ class _Body:
         complain, paid = text.complaint(first + entry_at), [value[state_at, None], action_reward]
         return Table(*shape, *columns, self._probabilities, self._rewards, complain, paid)
 
-    def _parsed(self, line: str) -> tuple[int, int, int]:
-        """A line's kind, the state that it names, and its probability or reward."""
-        line = line.partition("//")[0].strip()
-        if not line:
-            return _BLANK, 0, 0
-        if line[0].isdigit():
+    def _parse(self, lines: list[str], fields: list[int]) -> None:
+        """Append for each line its kind, the state that it names, and its probability or reward."""
+        numbered, paid, probabilities = cache(index), cache(self._reward), self._probabilities
+        for line in lines:
             successor, colon, probability = line.partition(":")
-            if colon:
-                return _TRANSITION, index(successor), self._probabilities[probability]
-        if not (head := _HEAD.fullmatch(line)):
-            raise ValueError("expected `state`, `action` or `successor : probability`")
-        word, name, brackets = head.groups()
-        rewards = brackets.split(",") if brackets else ["0"] * self._reward_count
+            if colon and successor.strip().isdigit():
+                fields += _TRANSITION, numbered(successor), probabilities[probability]
+                continue
+            head, _, rewards = line.partition("[")
+            match head.lower().split():
+                case ["state", name, *_]:
+                    fields += _STATE, index(name), paid(rewards)
+                case ["action", *_]:
+                    fields += _ACTION, 0, paid(rewards)
+                case [] if not line.strip():
+                    fields += _BLANK, 0, 0
+                case _:
+                    raise ValueError("expected `state`, `action` or `successor : probability`")
+
+    def _reward(self, text: str) -> int:
+        """From what follows a line's `[`."""
+        rewards = text.partition("]")[0].split(",") if text else ["0"] * self._reward_count
         if len(rewards) != self._reward_count:
             raise ValueError(f"expected {self._reward_count} rewards, found {len(rewards)}")
-        reward = self._rewards["0" if self._chosen is None else rewards[self._chosen]]
-        return (_STATE, index(name), reward) if word.lower() == "state" else (_ACTION, 0, reward)
+        return self._rewards["0" if self._chosen is None else rewards[self._chosen]]
 
     def _require_count(self, text: Text, section: str, found: int) -> None:
         number, words = self._header.get(section, (0, [str(found)]))

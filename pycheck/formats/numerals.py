@@ -18,8 +18,6 @@ _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*\.?\d*)(?:e([-+]?\d+))?", re.ASCII)
 _FRACTION = re.compile(r"([-+]?)(\d+) ?/ ?0*([1-9]\d*)", re.ASCII)
 _ROUNDED_FROM_DIGITS = 10
 """Model checkers may print floats with as few significant digits as this."""
-_COINCIDENCE = 1000
-"""A fraction is evident if at most one number in this many lies as close to one as simple."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,8 @@ class Numeral:
         """The simple fraction of which this is plainly a float, or else the number as written."""
         if self.digits >= self.format.digits and self._is_float():
             simple, error = self._simplest()
-            if simple.q**2 * error * _COINCIDENCE < 1:
+            # By chance, a fraction with the denominator q would be off by about 1/q^2.
+            if simple.q**3 * error < 1:
                 return simple
         return self.written
 

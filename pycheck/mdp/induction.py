@@ -65,7 +65,9 @@ def _backwards(
 
 
 def _dot(pairs: Iterable[tuple[Real, Real]]) -> Real:
-    return arithmetic.add(*(weight * value for weight, value in pairs))
+    terms = [weight * value for weight, value in pairs]
+    rational = all(type(term) is fmpq for term in terms)
+    return sum(terms, ZERO) if rational else arithmetic.add(*terms)
 
 
 def _largest(candidates: Sequence[Real]) -> Real:

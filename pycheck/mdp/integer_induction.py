@@ -15,19 +15,23 @@ from pycheck.mdp.model import Indices, Model
 from pycheck.mdp.rows import NotRational, Rows, rewarded, run_starts
 from pycheck.numbers.integers import Fractions, Integers, compact, integers, short_lcm, times
 
+_WORTHWHILE = 200
+"""Preparing a layer costs as much as this many steps with plain fractions."""
 _MAX_TOTAL_BITS = 512
 """If the probabilities' common denominator is longer, reducing fractions pays off."""
 _KEPT_BITS = 1 << 31
 """Past this much, only the layers that were asked for are remembered."""
-_SCREENED_FROM = 256
+_SCREENED_FROM = 1000
 """With fewer entries, ruling out actions costs more than evaluating them."""
 
 
 class IntegerInduction:
     @classmethod
     def of(cls, model: Model) -> IntegerInduction | None:
-        """`None` if the model is not rational, or has no short common denominators."""
+        """`None` if the model is tiny, is not rational, or has no short common denominators."""
         assert model.horizon is not None
+        if len(model.layer(1).successor) * model.horizon < _WORTHWHILE * len(model.layers):
+            return None
         try:
             layers = [rewarded(layer) for layer in model.layers]
         except NotRational:

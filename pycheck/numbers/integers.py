@@ -51,6 +51,8 @@ def widened(values: Integers, factor: Integers | int) -> Integers:
 
 
 def times(values: Integers, factor: Integers | int) -> Integers:
+    if isinstance(factor, int) and factor == 1:
+        return values
     product: Integers = widened(values, factor) * factor
     return product
 

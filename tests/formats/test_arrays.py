@@ -66,6 +66,7 @@ def test_rewards_by_state_and_layers(rows):
         (P * [[[1]], [[0]]], R, {}, "state 1, action 0 sums to 0,"),
         (np.where(P == 0.9, np.nan, P), R, {}, "P[1, 0, 1]: expected a number"),
         (P.astype(complex), R, {}, "real numbers"),
+        (np.zeros((5, 2)), R.ravel()[:5], PAIRS, "row 0 of Q sums to 0"),
         (P, R, {"horizon": 0}, "horizon"),
     ],
 )

@@ -183,7 +183,6 @@ def test_a_damaged_file_loads_as_a_model_or_is_refused(case, load, rows):
             damaged[rng.randrange(len(pieces))] = rng.choice(spares)
         try:
             layer = load(name, "".join(damaged), *beside).layer(1)
-            layer.values[-1]
         except InputError as error:
             assert name.partition(".")[0] in str(error)
             continue

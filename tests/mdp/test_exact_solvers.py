@@ -162,6 +162,7 @@ def test_the_diameter_skips_only_targets_that_cannot_set_it():
 @pytest.mark.parametrize("screened_from", [0, 10**9])
 def test_optimal_values_follow_their_definition(kind, screened_from, monkeypatch):
     monkeypatch.setattr(integer_induction, "_SCREENED_FROM", screened_from)
+    monkeypatch.setattr(integer_induction, "_WORTHWHILE", 0)
     monkeypatch.setattr(integer_induction, "_MAX_TOTAL_BITS", 5000)
     monkeypatch.setattr(integer_induction, "_KEPT_BITS", 1000)
     rng = random.Random(kind)

@@ -5,7 +5,7 @@ obligations, which the proof rules must settle.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import lcm
 from typing import ClassVar
@@ -32,37 +32,41 @@ class Witness:
     noun: ClassVar[str] = "a witness"
     parts: dict[str, Value]
     denominator: int
-    _passed: dict[tuple[Model, int | None], Value] = field(default_factory=dict)
+    # What has passed outright. Obligations depend on their guards, so they are raised each time.
+    _gains: dict[Model, Sequence[Real]] = field(default_factory=dict)
+    _times: dict[tuple[Model, int], bellman.HittingTimes] = field(default_factory=dict)
 
     def gains(self, site: Site, model: Model) -> Sequence[Real]:
         site.context.note(_CHECKED)
-        if (model, None) not in self._passed:
-            gain, bias = (self._values(site, model, name) for name in ("gain", "bias"))
-            policy = self._policy(site, model)
-            with _rationally(site):
-                common_gain, common_bias = _over_one_denominator(gain, bias)
-                witness = bellman.GainWitness(common_gain, common_bias, policy)
-                bellman.check_gain(rewarded(model.layer(1)), witness)
-                self._passed[model, None] = gain
-                return gain
-            _oblige_gain(site, model.layer(1), gain, bias, policy)
-            return gain
-        passed: Sequence[Real] = self._passed[model, None]
-        return passed
+        if model in self._gains:
+            return self._gains[model]
+        gain, bias = (self._values(site, model, name) for name in ("gain", "bias"))
+        policy, layer = self._policy(site, model), model.layer(1)
+        try:
+            common_gain, common_bias = _over_one_denominator(gain, bias)
+            with _failing_as_undefined(site):
+                bellman.check_gain(
+                    rewarded(layer), bellman.GainWitness(common_gain, common_bias, policy)
+                )
+            self._gains[model] = gain
+        except NotRational:
+            _oblige_gain(site, layer, gain, bias, policy)
+        return gain
 
     def hitting_times(self, site: Site, model: Model, target: int) -> bellman.HittingTimes:
         site.context.note(_CHECKED)
-        if (model, target) not in self._passed:
-            proposed = self._values(site, model, "times")
-            with _rationally(site):
-                (common,) = _over_one_denominator(proposed)
-                found = bellman.check_hitting_times(transitions(model.layer(1)), target, common)
-                self._passed[model, target] = found
-                return found
-            _oblige_times(site, model.layer(1), target, proposed)
-            return bellman.HittingTimes(proposed, np.ones(model.states, bool))
-        passed: bellman.HittingTimes = self._passed[model, target]
-        return passed
+        if (model, target) in self._times:
+            return self._times[model, target]
+        proposed, layer = self._values(site, model, "times"), model.layer(1)
+        try:
+            (common,) = _over_one_denominator(proposed)
+            with _failing_as_undefined(site):
+                found = bellman.check_hitting_times(transitions(layer), target, common)
+            self._times[model, target] = found
+        except NotRational:
+            _oblige_times(site, layer, target, proposed)
+            found = bellman.HittingTimes(proposed, np.ones(model.states, bool))
+        return found
 
     def _values(self, site: Site, model: Model, name: str) -> Sequence[Real]:
         if name not in self.parts:
@@ -142,11 +146,9 @@ def _fractions(values: Sequence[Real]) -> Fractions:
 
 
 @contextmanager
-def _rationally(site: Site) -> Iterator[None]:
-    """The block is left early if some number is not rational."""
+def _failing_as_undefined(site: Site) -> Iterator[None]:
     try:
-        with suppress(NotRational):
-            yield
+        yield
     except bellman.Violation as error:
         raise site.undefined(f"the witness fails: {error}") from None
 
