@@ -42,6 +42,8 @@ from pycheck.workers import prepare_process
 
 TASKS = {"horizon": "V* at horizon 50", "gain": "gain", "hitting": "hitting time"}
 SIZES, WHOLE_PROCESS_SIZE = (100, 1000, 10_000), 20_000
+SMALLER_SIZES = {("random", "gain"): (30,)}
+"""So that answers get compared where Storm finishes none of the others."""
 WITNESS_SIZES = {"random": 1000, "tree": 10_000, "chain": 1000}
 COMPARED_STATES = 100
 PATIENCE = 1.5
@@ -213,7 +215,11 @@ def main() -> None:
             warm_up(bench.file("random", 50), "hitting", 50)
         header = ["Model", "Quantity", "States", "Storm (ms)", "pycheck (ms)", "Ratio", "Answers"]
         tools = {"Storm": storm_solving, "pycheck": our_solving}
-        rows = [bench.row(*case, states, tools) for case in cases for states in SIZES]
+        rows = [
+            bench.row(*case, states, tools)
+            for case in cases
+            for states in (*SMALLER_SIZES.get(case, ()), *SIZES)
+        ]
         print(f"{machine()}\n\nSolving a loaded model\n\n{table(header, rows)}\n", flush=True)
         tools = {"Storm": storm_process, "pycheck": our_process}
         rows = [bench.row(*case, WHOLE_PROCESS_SIZE, tools) for case in cases]

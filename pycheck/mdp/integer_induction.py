@@ -15,7 +15,7 @@ from pycheck.mdp.model import Indices, Model
 from pycheck.mdp.rows import NotRational, Rows, rewarded, run_starts
 from pycheck.numbers.integers import Fractions, Integers, compact, integers, short_lcm, times
 
-_WORTHWHILE = 200
+_WORTHWHILE = 300
 """Preparing a layer costs as much as this many steps with plain fractions."""
 _MAX_TOTAL_BITS = 512
 """If the probabilities' common denominator is longer, reducing fractions pays off."""
