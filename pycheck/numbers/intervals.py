@@ -98,6 +98,8 @@ class Interval:
 
     def scaled(self, factor: fmpq) -> Interval:
         """For a factor that is not 0."""
+        if factor == 1:
+            return self
         if factor < 0:
             return (-self).scaled(-factor)
         low, high = self.low, self.high
@@ -107,6 +109,9 @@ class Interval:
         )
 
     def __mul__(self, other: Interval) -> Interval:
+        if self.low >= _ORIGIN and other.low >= _ORIGIN:
+            infinite, value, missed = _times(self.high, other.high)
+            return Interval(_times(self.low, other.low), End(infinite, value, -missed))._shortened()
         corners = [_times(a, b) for a in (self.low, self.high) for b in (other.low, other.high)]
         infinite, value, missed = max(corners, key=lambda end: (end[0], end[1], -end[2]))
         return Interval(min(corners), End(infinite, value, -missed))._shortened()

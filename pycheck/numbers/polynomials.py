@@ -53,6 +53,9 @@ class Ring:
             for powers, c in polynomial.terms()
         )
 
+    def fraction(self, form: Quotient) -> Real:
+        return self.term(form.numerator) / self.term(form.denominator)
+
     def _combined(self, node: Node) -> Quotient:
         if isinstance(node, Add):
             parts = (self._forms[part].scaled(weight) for part, weight in node.terms)
@@ -75,6 +78,12 @@ def factored(value: Real, budget: Budget) -> tuple[fmpq, list[tuple[Real, int]]]
     return top / bottom, factors + [(ring.term(factor), -int(n)) for factor, n in below]
 
 
+def together(value: Real, budget: Budget) -> Real:
+    """The value as one fraction in lowest terms."""
+    ring = Ring(atoms(value), budget)
+    return ring.fraction(ring.quotient(value))
+
+
 def coefficients(value: Real, atom: Term, budget: Budget) -> list[Real]:
     """Those of the value as a polynomial in the atom, lowest first; none if it is not one."""
     ring = Ring(atoms(atom, value), budget)
@@ -83,8 +92,7 @@ def coefficients(value: Real, atom: Term, budget: Budget) -> list[Real]:
         return []
     found, rest = [], form.numerator
     while not rest.is_zero():
-        lowest = Quotient.of(rest.subs({0: 0}), form.denominator)
-        found.append(ring.term(lowest.numerator) / ring.term(lowest.denominator))
+        found.append(ring.fraction(Quotient.of(rest.subs({0: 0}), form.denominator)))
         rest = rest.derivative(0) / len(found)
     return found
 

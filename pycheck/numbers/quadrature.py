@@ -41,13 +41,19 @@ def enclose_integral(integral: Integral, ball: Callable[[Real], arb]) -> arb:
         return _UNKNOWN.real
     if ctx.prec > _MAX_BITS and integral.best_ball and integral.best_ball[0] >= _MAX_BITS:
         return integral.best_ball[1]
+
+    def integrand(point: acb, analytic: bool) -> acb:
+        return _Integrand(variable, point, analytic, ball).at(body)
+
     with ctx.workprec(min(ctx.prec, _MAX_BITS)):
-        return acb.integral(
-            lambda point, analytic: _Integrand(variable, point, analytic, ball).at(body),
-            low,
-            high,
-            eval_limit=_MAX_EVALUATIONS,
-        ).real
+        result = acb.integral(integrand, low, high, eval_limit=_MAX_EVALUATIONS).real
+        if result.is_finite() and result.contains(0):
+            # It may be far below the default tolerance, which is absolute.
+            finer = acb.integral(
+                integrand, low, high, abs_tol=0, eval_limit=_MAX_EVALUATIONS // 4, use_heap=True
+            ).real
+            result = finer if finer.rad() < result.rad() else result
+    return result
 
 
 class _Integrand:

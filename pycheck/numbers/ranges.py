@@ -28,16 +28,15 @@ from pycheck.numbers.terms import (
     Log,
     Max,
     Mul,
-    Node,
     Or,
     Power,
     Real,
     Sum,
     Term,
-    walk,
 )
 
 _SLACKS = {"<": POSITIVE, "<=": NONNEGATIVE, "==": Interval.point(ZERO)}
+_OPPOSITE = {"<": "<=", "<=": "<", "==": "!=", "!=": "=="}
 _ROUNDS = 3
 
 
@@ -46,7 +45,8 @@ class Ranges:
 
     def __init__(self, known: Mapping[Term, Interval], budget: Budget) -> None:
         self._known, self._budget = dict(known), budget
-        self._found: dict[Node, Interval] = {}
+        self._knows_sums = any(isinstance(term, Add) for term in known)
+        self._found: dict[Term, Interval] = {}
 
     @classmethod
     def given(cls, facts: Iterable[Formula], budget: Budget) -> "Ranges":
@@ -65,12 +65,10 @@ class Ranges:
     def of(self, value: Real) -> Interval:
         if isinstance(value, fmpq):
             return Interval.point(value)
-        if value not in self._found:
-            for node in walk(value, enter=self._needs_children):
-                if isinstance(node, Term) and node not in self._found:
-                    self._budget.spend()
-                    self._found[node] = self._refined(node, self._compute(node))
-        return self._found[value]
+        if (interval := self._found.get(value)) is None:
+            self._budget.spend()
+            interval = self._found[value] = self._refined(value, self._compute(value))
+        return interval
 
     def decide(self, formula: Formula) -> Formula:
         """The formula with each comparison that the ranges decide replaced by its truth."""
@@ -80,10 +78,11 @@ class Ranges:
             case Or(parts):
                 return logic.any_of(map(self.decide, parts))
             case Compare():
-                for truth, version in ((True, formula), (False, logic.negate(formula))):
-                    assert isinstance(version, Compare)
-                    if self.of(version.slack).satisfies(version.relation):
-                        return truth
+                slack = self.of(formula.slack)
+                if slack.satisfies(formula.relation):
+                    return True
+                if (-slack).satisfies(_OPPOSITE[formula.relation]):
+                    return False
         return formula
 
     def _narrow(self, value: Real, interval: Interval) -> bool:
@@ -97,6 +96,7 @@ class Ranges:
         news = interval.low > before.low or interval.high < before.high
         if news and not (interval & before).is_empty:
             self._known[core] = interval & before
+            self._knows_sums |= isinstance(core, Add)
             self._found.clear()
         for part, allowed in self._parts_allowed(core, interval):
             news |= self._narrow(part, allowed)
@@ -134,15 +134,12 @@ class Ranges:
         size = abs(powers) ** fmpq(1, exponent)
         return size if self.of(base).satisfies("<=") else size | -size
 
-    def _needs_children(self, node: Node) -> bool:
-        return isinstance(node, Term) and bool(node.free) and node not in self._found
-
     def _refined(self, term: Term, interval: Interval) -> Interval:
-        scale, core, shift = _affine(term) if self._known else (ONE, term, ZERO)
-        if core in self._known:
-            both = interval & (self._known[core].scaled(scale) + Interval.point(shift))
-            return interval if both.is_empty else both
-        return interval
+        if (known := self._known.get(term)) is None and self._knows_sums and isinstance(term, Add):
+            scale, core, shift = _affine(term)
+            if (known := self._known.get(core)) is not None:
+                known = known.scaled(scale) + Interval.point(shift)
+        return interval if known is None or (both := interval & known).is_empty else both
 
     def _compute(self, term: Term) -> Interval:
         if not term.free and (ball := enclose(term, FLOAT_BITS)).is_finite():

@@ -1,25 +1,22 @@
-"""Inequalities rearranged: by factors, by a known inequality, or by a monotone function."""
+"""Inequalities rearranged: by their factors, or by an inequality that is known."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeGuard
+from typing import TypeGuard
 
 from flint import fmpq
 
 from pycheck.checker.rules.cases import by_cases, signs_of
-from pycheck.checker.rules.facts import Facts
-from pycheck.checker.rules.measure import difficulty, price, size
+from pycheck.checker.rules.measure import size
 from pycheck.checker.rules.proof import Proof
-from pycheck.checker.rules.scope import Scope, Subgoal, attempted, conclude, first
+from pycheck.checker.rules.scope import Scope, Subgoal, conclude, first
 from pycheck.numbers import arithmetic
 from pycheck.numbers.domains import implied_by_value
 from pycheck.numbers.logic import compare
-from pycheck.numbers.polynomials import atoms, coefficients, factored, is_rational, signed_parts
+from pycheck.numbers.polynomials import atoms, coefficients, factored, is_rational
 from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.sign import IDENTITY
-from pycheck.numbers.terms import Add, Compare, Exp, Formula, Log, Power, Real, Term, Var
-
-_MAX_ROOT_DEGREE = 6
+from pycheck.numbers.terms import Add, Compare, Exp, Formula, Log, Power, Real, Var
 
 
 def is_inequality(goal: Formula) -> TypeGuard[Compare]:
@@ -78,7 +75,7 @@ def _with_normal_facts(goal: Compare, scope: Scope) -> Scope:
     normal = {
         fact: scope.simplify(fact.slack)
         for fact in scope.facts.comparisons
-        if _has(fact.slack, Exp, Log, Power)
+        if has_function(fact.slack, Exp, Log, Power)
     }
     more = [
         compare(ZERO, fact.relation, slack)
@@ -86,7 +83,7 @@ def _with_normal_facts(goal: Compare, scope: Scope) -> Scope:
         if not set(atoms(slack)) <= set(atoms(fact))
     ]
     present = atoms(scope.simplify(goal.slack), *normal.values())
-    for fact in scope.facts.comparisons if _has(goal.slack, Log) else ():
+    for fact in scope.facts.comparisons if has_function(goal.slack, Log) else ():
         if _compares_positive_products(fact, scope):
             ratio = scope.simplify(arithmetic.log(fact.right) - arithmetic.log(fact.left))
             if all(atom in present for atom in atoms(ratio) if isinstance(atom, Log) and atom.free):
@@ -97,14 +94,14 @@ def _with_normal_facts(goal: Compare, scope: Scope) -> Scope:
 def _compares_positive_products(fact: Compare, scope: Scope) -> bool:
     cores = [arithmetic.split_scale(side)[1] for side in (fact.left, fact.right)]
     return (
-        not _has(fact.slack, Log)
+        not has_function(fact.slack, Log)
         and not any(isinstance(core, Add) for core in cores)
         and not all(core is None or isinstance(core, Var) for core in cores)
         and all(scope.evident(compare(side, ">", ZERO)) for side in (fact.left, fact.right))
     )
 
 
-def _has(value: Real, *kinds: type) -> bool:
+def has_function(value: Real, *kinds: type) -> bool:
     return any(isinstance(atom, kinds) and atom.free for atom in atoms(value))
 
 
@@ -151,81 +148,3 @@ def _by_combination(
         Subgoal(others.deeper(), compare(ZERO, "<=" if strict else goal.relation, rest)),
     ]
     return conclude(goal, "", f"from {show(fact, 40)} and", subgoals)
-
-
-def by_monotone_function(goal: Compare, scope: Scope, levels: int) -> Proof | None:
-    """Applies to both sides a function that removes a root, an exponential or logarithms."""
-    found = scope.remember(
-        ("raised", goal), lambda: sorted(_raisings(goal, scope), key=lambda r: r[0])
-    )
-    before = difficulty(goal.slack, scope)
-
-    def attempts() -> Iterator[Proof | None]:
-        for after, reason, parts in found:
-            if price(before, after) == levels:
-                inner = scope.deeper(levels)
-                subgoals = (
-                    Subgoal(inner.with_facts(facts.formulas), part) for facts, part in parts
-                )
-                yield conclude(goal, "", reason, subgoals)
-
-    return first(attempts())
-
-
-class _Raising(NamedTuple):
-    difficulty: tuple[int, int]
-    reason: str
-    subgoals: list[tuple[Facts, Formula]]
-
-
-def _raisings(goal: Compare, scope: Scope) -> Iterator[_Raising]:
-    slack, scope = goal.slack, scope.noting(implied_by_value(goal))
-    if isinstance(slack, Add) and all(isinstance(part, Log) for part, _ in slack.terms):
-        excess = scope.simplify(arithmetic.exp(slack)) - 1
-        raised = compare(ZERO, goal.relation, excess)
-        yield _Raising(difficulty(excess, scope), "by exponentiating:", [(scope.facts, raised)])
-    for (small, large), degree in dict(_isolated(goal, scope)).items():
-        if found := attempted(_raising, goal, small, large, degree, scope):
-            yield found
-
-
-def _isolated(goal: Compare, scope: Scope) -> Iterator[tuple[tuple[Real, Real], int]]:
-    """Sides whose difference is the slack, and the power that helps; 0 stands for the logarithm."""
-    with_logs = any(_has(fact.slack, Log) for fact in scope.facts.comparisons)
-    for sides in ((goal.left, goal.right), signed_parts(goal.slack)[::-1]):
-        products = [side for side in sides if not isinstance(arithmetic.split_scale(side)[1], Add)]
-        degrees = {_degree(atom) for side in products for atom in atoms(side)} - {None}
-        if sides[0] != 0 and sides[1] != 0:
-            if 0 in degrees or (degrees and with_logs):
-                yield sides, 0
-            elif len(degrees) == 1:
-                yield sides, degrees.pop() or 0
-    for atom in atoms(goal.slack):
-        if (degree := _degree(atom)) is None:
-            continue
-        line = coefficients(goal.slack, atom, scope.budget)
-        if len(line) == 2 and line[0] != 0 and (sign := scope.likely_sign(line[1])):
-            yield (-line[0], line[1] * atom) if sign > 0 else (-line[1] * atom, line[0]), degree
-
-
-def _degree(atom: Term) -> int | None:
-    if isinstance(atom, Power) and isinstance(atom.exponent, fmpq) and atom.free:
-        return int(atom.exponent.q) if 1 < atom.exponent.q <= _MAX_ROOT_DEGREE else 0
-    return 0 if isinstance(atom, Exp | Power) and atom.free else None
-
-
-def _raising(goal: Compare, small: Real, large: Real, degree: int, scope: Scope) -> _Raising | None:
-    """Where `small <= 0`, the sign of `large` is enough."""
-    if not scope.plausible(signed := compare(ZERO, goal.relation, large)):
-        return None
-    positive = scope.noting(compare(ZERO, "<", small))
-    parts = [(scope.facts, signed)]
-    if degree:
-        slack = arithmetic.power(large, fmpq(degree)) - arithmetic.power(small, fmpq(degree))
-        reason = f"by raising both sides to the power {degree}:"
-    else:
-        parts.append((positive.facts, compare(ZERO, "<", large)))
-        positive = positive.noting(parts[-1][1])
-        slack, reason = arithmetic.log(large) - arithmetic.log(small), "by taking logarithms:"
-    parts.append((positive.facts, compare(ZERO, goal.relation, positive.simplify(slack))))
-    return _Raising(difficulty(slack, positive), reason, parts)

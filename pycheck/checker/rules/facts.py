@@ -9,7 +9,7 @@ from flint import fmpq
 from pycheck.numbers import logic
 from pycheck.numbers.arithmetic import NoValue, is_integer
 from pycheck.numbers.budget import Budget
-from pycheck.numbers.polynomials import coefficients, factored
+from pycheck.numbers.polynomials import coefficients, factored, together
 from pycheck.numbers.ranges import Ranges
 from pycheck.numbers.terms import Compare, Formula, Prop, Real, Term, Var
 
@@ -83,7 +83,7 @@ class Facts:
             return []
         if (side := self._sign(line[1])) is None:
             return []
-        value, strict = -line[0] / line[1], fact.relation == "<"
+        value, strict = together(-line[0] / line[1], self._budget), fact.relation == "<"
         if strict and variable.integer and is_integer(value):
             value, strict = value + side, False
         sides = (1, -1) if fact.relation == "==" else (side,)

@@ -1,5 +1,10 @@
 """How hard an inequality looks. A step that makes it look easier costs no depth."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pycheck.checker.rules.lemmas import is_algebraic
+from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope
 from pycheck.numbers.logic import compare
 from pycheck.numbers.polynomials import atoms, factored
@@ -32,11 +37,18 @@ def difficulty(value: Real, scope: Scope) -> tuple[int, int]:
 
 def _weight(function: Term) -> int:
     """Differentiating gets rid of `exp(x)` more easily than of `exp(x^2)` or `exp(x*y)`."""
-    if isinstance(function, Exp):
-        return 2 if any(isinstance(node, Mul) for node in walk(function.argument)) else 1
-    return 1
+    if isinstance(function, Exp) and any(isinstance(n, Mul) for n in walk(function.argument)):
+        return 6
+    return 1 if is_algebraic(function) else 3
 
 
-def price(before: tuple[int, int], after: tuple[int, int]) -> int:
-    """The levels of depth that a step costs."""
-    return 0 if after < before else 1 if after[0] == before[0] else 3
+class Move(NamedTuple):
+    """A way to go on from an inequality."""
+
+    difficulty: tuple[int, int]
+    """That of the hardest inequality that it leads to."""
+    attempt: Callable[[int], Proof | None]
+    """Takes the levels of depth that the move costs."""
+
+    def price(self, before: tuple[int, int]) -> int:
+        return 0 if self.difficulty < before else 1 if self.difficulty[0] == before[0] else 3

@@ -1,13 +1,13 @@
 """Inequalities by the signs of derivatives: these are the ones that may be tight somewhere."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 from pycheck.checker.rules.cases import by_cases, either_way, signs_of
 from pycheck.checker.rules.facts import Bound
-from pycheck.checker.rules.measure import difficulty, price, size
+from pycheck.checker.rules.measure import Move, difficulty, size
 from pycheck.checker.rules.paths import Axis
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope, Subgoal, attempted, conclude, first
@@ -43,23 +43,25 @@ class _End(NamedTuple):
     """Whether this is about its value there, or only about its limit."""
 
 
-def by_monotonicity(goal: Compare, scope: Scope, levels: int) -> Proof | None:
+def moves(goal: Compare, scope: Scope) -> Iterator[Move]:
     """The slack is no less than at an anchor, because it grows on the way from there."""
     scope = scope.noting(implied_by_value(goal))
-    curves = [curve for curve in _curves(goal, scope) if curve.levels == levels]
-    options = [
-        (curve, anchor)
-        for curve in sorted(curves, key=lambda curve: curve.difficulty)
-        for anchor in scope.remember(("anchors", curve.value, curve.variable), curve.anchors)
-    ]
-    options.sort(key=lambda option: not option[1].tight)
-    return first(attempted(curve.from_anchor, anchor) for curve, anchor in options)
+
+    def attempt(value: Real, variable: Var, levels: int) -> Proof | None:
+        curve = _Curve(goal, value, variable, scope, levels)
+        anchors = scope.remember(("anchors", value, variable), curve.anchors)
+        return first(attempted(curve.from_anchor, anchor) for anchor in anchors)
+
+    slopes = [(_slope(*version, scope), version) for version in _versions(goal, scope)]
+    for slope, version in sorted(slopes, key=lambda pair: size(pair[0])):
+        yield Move(difficulty(slope, scope), partial(attempt, *version))
 
 
 def by_concavity(goal: Compare, scope: Scope) -> Proof | None:
     """A concave slack is least at an end of its interval."""
     scope = scope.noting(implied_by_value(goal))
-    return first(attempted(curve.from_ends) for curve in _curves(goal, scope))
+    curves = (_Curve(goal, *version, scope, 1) for version in _versions(goal, scope))
+    return first(attempted(curve.from_ends) for curve in curves)
 
 
 def by_sign_of_coefficient(goal: Compare, scope: Scope) -> Proof | None:
@@ -73,16 +75,20 @@ def by_sign_of_coefficient(goal: Compare, scope: Scope) -> Proof | None:
 
 def by_place_of_extreme(goal: Compare, scope: Scope) -> Proof | None:
     """Splits on whether a critical point lies inside the variable's bounds."""
-    for curve in _curves(goal, scope) if len(variables(goal)) > 1 else ():
-        for root in roots(curve.slope, curve.variable, scope):
-            for bound in scope.facts.bounds(curve.variable):
+    for value, variable in _versions(goal, scope) if len(variables(goal)) > 1 else ():
+        for root in roots(_slope(value, variable, scope), variable, scope):
+            for bound in scope.facts.bounds(variable):
                 cases = either_way(bound.on(root))
                 if scope.holds(has_value(root)) and not any(map(scope.plausible, cases)):
                     return by_cases(goal, scope.deeper(), cases)
     return None
 
 
-def _curves(goal: Compare, scope: Scope) -> Iterator["_Curve"]:
+def _slope(value: Real, variable: Var, scope: Scope) -> Real:
+    return scope.remember(("slope", value, variable), lambda: derivative(value, variable))
+
+
+def _versions(goal: Compare, scope: Scope) -> Iterator[tuple[Real, Var]]:
     """The slack, and its quotients in which differentiating removes a logarithm."""
     for variable in variables(goal):
         if variable.integer or smooth(goal.slack, variable) is False:
@@ -92,7 +98,7 @@ def _curves(goal: Compare, scope: Scope) -> Iterator["_Curve"]:
             if sign := scope.sign(lead):
                 versions.append(goal.slack / lead * sign)
         for version in dict.fromkeys(versions):
-            yield _Curve(goal, version, variable, scope)
+            yield version, variable
 
 
 def _coefficients_of_logs(value: Real, variable: Var, scope: Scope) -> Iterator[Real]:
@@ -108,15 +114,12 @@ def _coefficients_of_logs(value: Real, variable: Var, scope: Scope) -> Iterator[
 class _Curve:
     """A function of one variable that has the sign of a goal's slack."""
 
-    def __init__(self, goal: Compare, value: Real, variable: Var, scope: Scope) -> None:
+    def __init__(
+        self, goal: Compare, value: Real, variable: Var, scope: Scope, levels: int
+    ) -> None:
         self._goal, self.value, self.variable, self._scope = goal, value, variable, scope
-        self.slope = scope.remember(("slope", value, variable), lambda: derivative(value, variable))
-        self.difficulty = difficulty(self.slope, scope), size(self.slope)
-        self.levels = min(1, price(difficulty(goal.slack, scope), self.difficulty[0]))
-
-    @cached_property
-    def _axis(self) -> Axis:
-        return Axis(self.variable, self._scope.deeper(self.levels), self._goal)
+        self.slope = _slope(value, variable, scope)
+        self._axis = Axis(variable, scope.deeper(levels), goal)
 
     def anchors(self) -> list[_Anchor]:
         scope, variable = self._scope, self.variable
@@ -138,7 +141,7 @@ class _Curve:
         for side in (1, -1):
             if scope.plausible(compare(ZERO, "<=", self.slope * side)):
                 found.append(_Anchor(None, (side,), False))
-        return found
+        return sorted(found, key=lambda anchor: not anchor.tight)
 
     def _nearest_first(self, bounds: list[Bound]) -> list[Bound]:
         own = set(variables(self.value))

@@ -4,6 +4,7 @@ from itertools import product
 
 from pycheck.checker.rules.facts import Bound
 from pycheck.checker.rules.scope import Scope
+from pycheck.checker.rules.smt import is_algebraic
 from pycheck.numbers import logic
 from pycheck.numbers.binding import substitute
 from pycheck.numbers.terms import Compare, Formula, Real, Var
@@ -26,6 +27,7 @@ class Axis:
             variable in fact.free
             and len(fact.free) > 1
             and not (isinstance(fact, Compare) and fact.relation == "!=")
+            and (is_algebraic(fact) or scope.depth > 1)
             and not facts.bounds_from(fact, variable)
             for fact in facts.props
         )

@@ -17,6 +17,7 @@ from pycheck.checker.rules import (
     integers,
     integrals,
     monotonicity,
+    raising,
     rewriting,
     smt,
     substitution,
@@ -25,14 +26,28 @@ from pycheck.checker.rules import (
 )
 from pycheck.checker.rules.algebra import is_inequality
 from pycheck.checker.rules.facts import Facts
+from pycheck.checker.rules.measure import Move, difficulty
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope, Subgoal, attempted, first
 from pycheck.numbers import logic
+from pycheck.numbers.arithmetic import split_scale
 from pycheck.numbers.budget import Budget
 from pycheck.numbers.domains import always_reached
+from pycheck.numbers.polynomials import signed_parts
 from pycheck.numbers.printing import show
 from pycheck.numbers.sign import BALLS, resolve
-from pycheck.numbers.terms import Accumulation, And, Compare, Forall, Formula, Real, Var, variables
+from pycheck.numbers.terms import (
+    Accumulation,
+    And,
+    Compare,
+    Exp,
+    Forall,
+    Formula,
+    Power,
+    Real,
+    Var,
+    variables,
+)
 
 PROOF_STEPS = 300_000
 RANGES = "interval arithmetic"
@@ -189,7 +204,7 @@ class Prover:
             yield attempted(connectives.by_inequalities, goal, scope)
             yield attempted(connectives.by_contradiction, goal, scope)
         elif has_sums:
-            yield attempted(algebra.by_monotone_function, goal, scope, 0)
+            yield attempted(_best_raising, goal, scope)
         elif scope.depth >= _THOROUGH or not any(v.integer for v in variables(goal)):
             yield from _calculus(goal, scope)
         if scope.depth > 1:
@@ -208,17 +223,34 @@ class Prover:
 
 
 def _calculus(goal: Compare, scope: Scope) -> Iterator[Proof | None]:
-    yield attempted(algebra.by_factors, goal, scope)
+    """At first, only a raised goal or its normal form is worked on; later the goal as it is."""
     if scope.depth < _THOROUGH and attempted(algebra.is_reduced, goal, scope) is False:
+        yield attempted(_best_raising, goal, scope)
+        yield attempted(algebra.by_factors, goal, scope)
         return
-    for levels in (0, 1, 3):
-        if levels <= scope.depth:
-            yield attempted(algebra.by_monotone_function, goal, scope, levels)
-            yield attempted(monotonicity.by_monotonicity, goal, scope, levels)
-        if levels == 0:
-            yield attempted(taylor.by_taylor_forms, goal, scope)
+    yield attempted(algebra.by_factors, goal, scope)
+    moves = [*raising.moves(goal, scope), *monotonicity.moves(goal, scope)]
+    priced = _priced(moves, goal, scope)
+    yield from (attempted(move.attempt, price) for price, move in priced if not price)
+    yield attempted(taylor.by_taylor_forms, goal, scope)
+    yield from (
+        attempted(move.attempt, price) for price, move in priced if 0 < price <= scope.depth
+    )
     for rule in _SECOND_THOUGHTS if scope.depth > 1 else ():
         yield attempted(rule, goal, scope)
+
+
+def _priced(moves: Iterable[Move], goal: Compare, scope: Scope) -> list[tuple[int, Move]]:
+    before = difficulty(goal.slack, scope)
+    return [(move.price(before), move) for move in sorted(moves, key=lambda m: m.difficulty)]
+
+
+def _best_raising(goal: Compare, scope: Scope) -> Proof | None:
+    """Only where a function wraps a whole side, which a normal form would take apart."""
+    if not any(isinstance(split_scale(side)[1], Exp | Power) for side in signed_parts(goal.slack)):
+        return None
+    best = _priced(raising.moves(goal, scope), goal, scope)[:1]
+    return first(move.attempt(0) for price, move in best if not price)
 
 
 def _simpler(goal: Formula, scope: Scope) -> Subgoal | None:

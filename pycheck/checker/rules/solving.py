@@ -7,7 +7,7 @@ from flint import fmpq
 from pycheck.checker.rules.scope import Scope
 from pycheck.numbers import arithmetic
 from pycheck.numbers.calculus import depends
-from pycheck.numbers.polynomials import atoms, coefficients, factored, signed_parts
+from pycheck.numbers.polynomials import atoms, coefficients, factored, signed_parts, together
 from pycheck.numbers.terms import Abs, Add, Exp, Log, Power, Real, Term, Var
 
 _MAX_NESTING = 4
@@ -19,6 +19,7 @@ def roots(value: Real, variable: Var, scope: Scope) -> list[Real]:
     def guesses() -> list[Real]:
         found = list(_roots(value, variable, scope, _MAX_NESTING))
         found = found or list(_roots(scope.simplify(value), variable, scope, _MAX_NESTING))
+        found = [together(root, scope.budget) for root in found]
         return [root for root in dict.fromkeys(found) if not depends(root, variable)]
 
     return scope.remember(("roots", value, variable), guesses)
