@@ -19,7 +19,8 @@ from timing import cpu_seconds, figure, machine, process_seconds, table
 
 from pycheck.mdp.model import Model
 from pycheck.mdp.random_models import random_model
-from pycheck.mdp.simulation import Question, Simulation
+from pycheck.mdp.record import Question
+from pycheck.mdp.simulation import Simulation
 
 Shape = tuple[int, int, int, int]
 

@@ -20,7 +20,8 @@ from pycheck.errors import InputError
 from pycheck.evaluation import read_expression
 from pycheck.mdp import policies
 from pycheck.mdp.model import UNAVAILABLE, Model
-from pycheck.mdp.simulation import Progress, Question, Simulation, Steps, accurate_ball
+from pycheck.mdp.record import Progress, Question
+from pycheck.mdp.simulation import Simulation, Steps, accurate_ball
 from pycheck.numbers.budget import Budget, OutOfBudget
 from pycheck.numbers.enclosure import FLOAT_BITS, enclose
 from pycheck.numbers.sign import simplified

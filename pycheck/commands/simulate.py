@@ -12,7 +12,7 @@ from pycheck.commands import options
 from pycheck.errors import InputError
 from pycheck.files import write_atomically
 from pycheck.gap_table import DEFAULT_DIGITS, GapTable, simulate
-from pycheck.mdp.simulation import Progress
+from pycheck.mdp.record import Progress
 from pycheck.numbers.enclosure import FLOAT_BITS
 from pycheck.report import gaps, plot
 

@@ -7,8 +7,9 @@ from flint import arb, ctx, fmpq
 from pycheck.mdp.model import Model
 from pycheck.mdp.number_systems import arb_balls
 from pycheck.mdp.random_models import random_model
+from pycheck.mdp.record import Question
 from pycheck.mdp.reference import Reference
-from pycheck.mdp.simulation import Question, Simulation, Steps
+from pycheck.mdp.simulation import Simulation, Steps
 from pycheck.numbers import arithmetic
 from pycheck.numbers.enclosure import FLOAT_BITS, enclose
 from pycheck.numbers.terms import Real

@@ -60,6 +60,8 @@ class FloatModel:
     """What reading a reward, and adding to it, can be off by."""
     product_error: float
     """The relative error of a product with a row of transitions, and of adding to it."""
+    is_dense: bool = False
+    """Whether it is one model, in which an action leads to a good part of the states."""
 
     def __post_init__(self) -> None:
         if not (self.reward_size <= MAX_REWARD and self.product_error <= MAX_RELATIVE_ERROR):
@@ -121,6 +123,7 @@ def _converted(model: Model) -> FloatModel:
         size,
         float(errors.max()) + UNIT * size,
         worst + (longest + 1) * UNIT,
+        all(4 * len(layer.successor) >= len(layer.reward) * model.states for layer in model.layers),
     )
 
 

@@ -7,6 +7,7 @@ from flint import arb
 
 from pycheck.mdp.engine import Sweep
 from pycheck.mdp.float_model import FloatModel, regrets
+from pycheck.mdp.integer_iteration import IntegerIteration
 from pycheck.mdp.model import Model
 from pycheck.mdp.ties import settled
 from pycheck.numbers import arb_balls, float_balls
@@ -28,9 +29,9 @@ class FloatTier:
         self._model, self._sizes, self._size_error = model, sizes, size_error
         actions, *states = model.rewards.shape[1:]
         self._margin = np.array(float_balls.mean_rounding(actions) + model.product_error)
-        self._start = np.zeros((actions + 1, *states))
-        dense = all(isinstance(matrix, np.ndarray) for matrix in model.transitions)
-        self._groups_radii = dense and len(states) == 1 and states[0] >= _WIDE_FROM
+        self._start = float_balls.first_totals(actions, states)
+        self._groups_radii = model.is_dense and states[-1] >= _WIDE_FROM
+        self._is_sharp = False
         # Arrays should fit the cache, but a matrix product is slow on few columns.
         wanted = max(_CACHED_ENTRIES // self._start.size, _MATRIX_COLUMNS)
         self.block_length = max(1, min(wanted, _BLOCK_ENTRIES // (self._start.size * self.horizon)))
@@ -46,17 +47,22 @@ class FloatTier:
         )
 
     def sharpen(self, model: Model) -> bool:
-        """Trade speed for accuracy from now on. Says whether there was anything left to trade.
+        """Trade speed for accuracy from now on. Says whether that is new.
 
-        Regrets that floats cannot tell from 0 are worked out exactly, and no radii are grouped.
+        Regrets are worked out exactly, and no radii are grouped.
         """
+        if self._is_sharp:
+            return False
+        self._is_sharp, self._groups_radii = True, False
+        if rational := IntegerIteration.of(model):
+            self._regrets[:, 0, ..., 0] = rational.regrets().swapaxes(1, 2)
+            self._regrets[:, 1] = self._regrets[:, 0] * (2 * UNIT) + TINY
+            return True
         for h, tied in enumerate(() if self._tied is None else self._tied, 1):
             for a, s, regret in settled(model, h, tied[..., 0]):
-                (near,), (distance,) = rounded([regret]) if regret != 0 else ((0,), (0,))
+                (near,), (distance,) = rounded([regret])
                 self._regrets[h - 1, :, a, s, 0] = max(near, 0), distance + UNIT * abs(near) + TINY
-        changed = self._tied is not None or self._groups_radii
-        self._tied, self._groups_radii = None, False
-        return changed
+        return True
 
     def start(self, h: int) -> Floats:
         if self._model.lacking is None:

@@ -1,4 +1,4 @@
-"""Policy iteration for rational models, on integers over one denominator for each layer."""
+"""Policy iteration and regrets for rational models, on integers over a denominator per layer."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from pycheck.mdp.model import UNAVAILABLE, Indices, Layer, Model
 from pycheck.mdp.rows import NotRational, rewarded, run_starts
-from pycheck.numbers.integers import Fractions, integers, short_lcm, times
+from pycheck.numbers.float_exp import Floats
+from pycheck.numbers.integers import Fractions, Integers, integers, short_lcm, times
 
 _MAX_TOTAL_BITS = 512
 
@@ -23,25 +24,38 @@ class _Step:
         self._total, self._factor = total, integers([total]) // rows.total
         self._first = run_starts(rows.state)
         # A row stands for itself and for the copies that follow it, which `rows` leaves out.
-        available = layer.reward != UNAVAILABLE
+        self._available = available = layer.reward != UNAVAILABLE
         before = available.cumsum()[rows.state * layer.actions + rows.action]
-        copies = np.diff(before, append=available.sum() + 1)
+        self._copies = copies = np.diff(before, append=available.sum() + 1)
         counts = np.add.reduceat(copies, self._first)
         self._shares_total = lcm(*set(counts.tolist()))
         self._shares = times(integers([self._shares_total]) // counts[rows.state], copies)
 
     def before(self, following: Fractions, played: Indices | None) -> tuple[Fractions, Indices]:
         """The values of a choice, or of the uniform one, and the greedy choice."""
-        rows = self.rows
-        scale = lcm(following.denominator, rows.reward_scale)
-        future = rows.expectation(following.numerators * (scale // following.denominator))
-        q = (future + times(rows.reward, scale // rows.reward_scale)) * self._factor
-        best = np.flatnonzero(q == np.maximum.reduceat(q, self._first)[rows.state])
-        greedy, denominator = best[run_starts(rows.state[best])], scale * self._total
+        q, denominator = self._action_values(following)
+        best = np.flatnonzero(q == np.maximum.reduceat(q, self._first)[self.rows.state])
+        greedy = best[run_starts(self.rows.state[best])]
         if played is not None:
             return Fractions(q[played], denominator), greedy
         mean = np.add.reduceat(q * self._shares, self._first)
         return Fractions(mean, denominator * self._shares_total), greedy
+
+    def regrets(self, following: Fractions) -> tuple[Fractions, Floats]:
+        """The best values, and the floats nearest to each (s, a)'s shortfall from them."""
+        q, denominator = self._action_values(following)
+        best, shortfall = np.maximum.reduceat(q, self._first), np.zeros(len(self._available))
+        shortfall[self._available] = ((best[self.rows.state] - q) / denominator).repeat(
+            self._copies
+        )
+        return Fractions(best, denominator), shortfall.reshape(len(best), -1)
+
+    def _action_values(self, following: Fractions) -> tuple[Integers, int]:
+        rows = self.rows
+        scale = lcm(following.denominator, rows.reward_scale)
+        future = rows.expectation(following.numerators * (scale // following.denominator))
+        q = (future + times(rows.reward, scale // rows.reward_scale)) * self._factor
+        return q, scale * self._total
 
 
 class IntegerIteration:
@@ -76,6 +90,14 @@ class IntegerIteration:
     def _repeats(self) -> bool:
         earlier, latest = self._choices[-2:] if len(self._choices) > 2 else ({}, {})
         return bool(latest) and all(np.array_equal(earlier[h], latest[h]) for h in latest)
+
+    def regrets(self) -> Floats:
+        """The floats nearest to `V* - Q*`, as `[h - 1, s, a]`; 0 where an action is lacking."""
+        (values,), found = self._last.values(), []
+        for step in self._steps.values():
+            values, shortfall = step.regrets(values)
+            found.append(shortfall)
+        return np.array(found[::-1])
 
     def action(self, t: int, h: int, s: int) -> int:
         return int(self._steps[h].rows.action[self._choices[t][h][s]])

@@ -11,7 +11,8 @@ from pycheck.mdp.exact_run import ExactRun
 from pycheck.mdp.induction import Values, optimal_values
 from pycheck.mdp.model import Model
 from pycheck.mdp.policies import Choice, Policy, uniform
-from pycheck.mdp.simulation import Question, Simulation, Steps
+from pycheck.mdp.record import Question
+from pycheck.mdp.simulation import Simulation, Steps
 from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.terms import Quantity, Real, Term
 

@@ -35,7 +35,6 @@ _LARGEST = 2.0**100
 _PAIRED_FROM = 1000
 _GROUP = 8
 _SLACK, _CUTOFF = np.array(SLACK), np.array(float(float_exp.CUTOFF))
-_EXP_ROUNDING = 2 * UNIT + float_exp.RELATIVE_ERROR / float_exp.CUTOFF
 
 
 class OutOfRange(ArithmeticError):
@@ -85,11 +84,15 @@ class Steps:
 
 
 def total_rounding(t: Any, step_error: float) -> Any:
-    """The relative error of a total at iterate `t`, with room for that of its exponential.
+    """The relative error of a total at iterate `t`, and of subtracting another from it."""
+    return t * UNIT + (2 * UNIT + step_error)
 
-    At iterate 0 the totals are 0 and the weights are 1, exactly.
-    """
-    return (t * UNIT + (_EXP_ROUNDING + step_error)) * (t > 0)
+
+def first_totals(actions: int, states: Sequence[int]) -> Floats:
+    """Zeros. Their radius stands for the error of each exponential to come."""
+    totals = np.zeros((actions + 1, *states))
+    totals[-1] = float_exp.RELATIVE_ERROR
+    return totals
 
 
 def running_totals(losses: Floats, steps: Steps, start: Floats) -> tuple[Floats, Floats]:
@@ -153,7 +156,9 @@ def softmin_mean(totals: Floats, losses: Floats, steps: Steps, margin: Floats) -
     The margin has to cover the rounding of the mean, which is `mean_rounding(actions)`.
     """
     weights, drift = softmin_weights(totals)
+    # The largest total that can have a weight, and from it the largest error of a logit.
     drift += _CUTOFF
+    np.minimum(drift, np.maximum.reduce(totals[:-1]), out=drift)
     drift *= steps.rounding
     drift += totals[-1]
     if not drift.item(drift.argmax()) <= MAX_DRIFT:

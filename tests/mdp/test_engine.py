@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 from flint import arb, ctx, fmpq
 
-from pycheck.mdp import float_model, simulation
+from pycheck.mdp import float_model, record
 from pycheck.mdp.crosscheck import reference_answers
 from pycheck.mdp.engine import Sweep
 from pycheck.mdp.float_tier import FloatTier, simulate_batch
 from pycheck.mdp.model import Layer, Model
 from pycheck.mdp.random_models import random_model
-from pycheck.mdp.simulation import Question, Simulation
+from pycheck.mdp.record import Question
+from pycheck.mdp.simulation import Simulation
 from pycheck.numbers import arithmetic
 from pycheck.numbers.budget import OutOfBudget
 from pycheck.numbers.float_balls import wide_product
@@ -171,7 +172,7 @@ def test_one_run_serves_all_expected_iterates(monkeypatch):
     simulated = []
     advance = Sweep.advance
     monkeypatch.setattr(Sweep, "advance", lambda self, n: simulated.append(n) or advance(self, n))
-    monkeypatch.setattr(simulation, "_KEPT_BITS", 1)
+    monkeypatch.setattr(record, "_KEPT_BITS", 1)
     model = random_model(0, 4, 20, 3)
     run = Simulation(model, fmpq(1, 10))
     questions = [Question(t, 2, 7) for t in range(2000)]
