@@ -33,7 +33,7 @@ from pycheck.numbers import logic
 from pycheck.numbers.arithmetic import split_scale
 from pycheck.numbers.budget import Budget
 from pycheck.numbers.domains import always_reached
-from pycheck.numbers.polynomials import signed_parts
+from pycheck.numbers.polynomials import atoms, is_rational, signed_parts
 from pycheck.numbers.printing import show
 from pycheck.numbers.sign import BALLS, resolve
 from pycheck.numbers.terms import (
@@ -246,8 +246,10 @@ def _priced(moves: Iterable[Move], goal: Compare, scope: Scope) -> list[tuple[in
 
 
 def _best_raising(goal: Compare, scope: Scope) -> Proof | None:
-    """Only where a function wraps a whole side, which a normal form would take apart."""
-    if not any(isinstance(split_scale(side)[1], Exp | Power) for side in signed_parts(goal.slack)):
+    """Only where a normal form would take apart a whole side, or a function of functions."""
+    sides = goal.left, goal.right, *signed_parts(goal.slack)
+    wrapped = any(isinstance(split_scale(side)[1], Exp | Power) for side in sides)
+    if not wrapped and all(is_rational(part) for a in atoms(goal.slack) for part in a.children):
         return None
     best = _priced(raising.moves(goal, scope), goal, scope)[:1]
     return first(move.attempt(0) for price, move in best if not price)
