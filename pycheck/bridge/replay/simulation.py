@@ -26,7 +26,7 @@ from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.sign import sign
 from pycheck.numbers.terms import Real
 
-CHECKPOINT_WORK = 1_500
+CHECKPOINT_WORK = 4_000
 """How many rows one theorem updates, unless a single step takes more."""
 MAX_RUN_WORK = 500_000
 _BITS_PER_ROW = 400
