@@ -119,6 +119,9 @@ VALUES = [
 ]
 OTHERS = {
     "claim exact: V(M, optimal(M), 1, 0) == Vstar(M, 1, 0) and 1/3 + 1/6 == 1/2": "accepted",
+    "claim tight: forall x in {1, 4/9}: log(x) <= x - 1 <= exp(x - 1) - 1 and sqrt(x*x) <= x": (
+        "accepted"
+    ),
     "claim grid: forall n in 1..45: n^2 >= n": "accepted",
     "refute witness: forall n in 1..9: exp(n) < 100": "accepted",
     "claim enclose: 1 < 2 # -/ axiom bad : False /-\n  and 2 < 3": "accepted",
@@ -152,8 +155,8 @@ def test_the_kernel_accepts_true_bounds_and_rejects_false_ones(replayed):
     outcomes = [result.outcome for result in replayed.results]
     assert outcomes == [*OTHERS.values(), *["accepted", "rejected"] * len(VALUES)]
     assert replayed.status == 1
-    assert "at n = 3" in replayed.results[6].reason
-    assert replayed.results[1].theorems == ("Certificate.grid.part1", "Certificate.grid.part2")
+    assert "at n = 3" in replayed.results[7].reason
+    assert replayed.results[2].theorems == ("Certificate.grid.part1", "Certificate.grid.part2")
     assert ".at4.npgLogits" in replayed.file.read_text(encoding="utf-8")
 
 

@@ -121,20 +121,30 @@ theorem Has.log (hx : I.Has x) (h : I.log p = some J) : J.Has (ExpField.log x) :
   generalize (ofRat E.hi / ofRat I.lo : R) = a, (ofRat I.hi / ofRat E.lo : R) = b at *
   grind
 
-/-- Encloses `sqrt x`, which is `exp (log x / 2)` for positive `x`. -/
-noncomputable def sqrt (p : Nat) (I : Interval) : Option Interval :=
-  if I.lo = 0 ∧ I.hi = 0 then some (point 0)
-  else if 0 < I.lo then (log p I).bind fun L => exp p (L.scale (1 / 2)) else none
+/-- Encloses `sqrt x` for positive `x`, as `exp (log x / 2)`. -/
+noncomputable def sqrtOfPos (p : Nat) (I : Interval) : Option Interval :=
+  if 0 < I.lo then (log p I).bind fun L => exp p (L.scale (1 / 2)) else none
 
-theorem Has.sqrt (hx : I.Has x) (h : I.sqrt p = some J) : J.Has (RLBounds.sqrt x) := by
-  unfold Interval.sqrt at h
-  split at h
-  · obtain rfl : x = 0 := by simp only [Has, *, ofRat_ofNat] at hx; grind
-    simpa [← Option.some.inj h] using has_point (R := R) 0
-  simp only [Option.bind_eq_some_iff, Option.ite_none_right_eq_some] at h
+theorem Has.sqrtOfPos (hx : I.Has x) (h : I.sqrtOfPos p = some J) : J.Has (RLBounds.sqrt x) := by
+  simp only [Interval.sqrtOfPos, Option.bind_eq_some_iff, Option.ite_none_right_eq_some] at h
   obtain ⟨h0, L, hL, h⟩ := h
   rw [RLBounds.sqrt, if_pos (lt_of_lt_of_le (ofRat_pos.2 h0) hx.1), div_eq_mul_inv, mul_comm]
   simpa [one_div] using ((hx.log hL).scale _).exp h
+
+/-- Encloses `sqrt x`. The root of the square of a rational is found by rounding, and is exact. -/
+noncomputable def sqrt (p : Nat) (I : Interval) : Option Interval :=
+  let root := (sqrtOfPos p I).elim 0 fun J => roundDown I.lo.den J.hi
+  if I.lo = I.hi ∧ 0 ≤ root ∧ root * root = I.lo then some (point root) else sqrtOfPos p I
+
+theorem Has.sqrt (hx : I.Has x) (h : I.sqrt p = some J) : J.Has (RLBounds.sqrt x) := by
+  unfold Interval.sqrt at h
+  dsimp only at h
+  split at h
+  · rename_i square
+    obtain ⟨single, sign, square⟩ := square
+    rw [← hx.eq single, ← square, ofRat_mul, ← pow_two, sqrt_sq (ofRat_nonneg.2 sign)]
+    exact Option.some.inj h ▸ has_point _
+  · exact hx.sqrtOfPos h
 
 end Interval
 

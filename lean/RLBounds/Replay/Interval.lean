@@ -35,6 +35,9 @@ def point (q : Rat) : Interval := ⟨q, q⟩
 
 theorem has_point (q : Rat) : (point q).Has (ofRat q : R) := ⟨le_rfl, le_rfl⟩
 
+theorem Has.eq (h : I.Has x) (single : I.lo = I.hi) : ofRat I.lo = x :=
+  le_antisymm h.1 (single ▸ h.2)
+
 theorem Has.mono (h : I.Has x) (hlo : J.lo ≤ I.lo) (hhi : I.hi ≤ J.hi) : J.Has x :=
   ⟨le_trans (ofRat_le.2 hlo) h.1, le_trans h.2 (ofRat_le.2 hhi)⟩
 
@@ -115,7 +118,7 @@ def mul (p : Nat) (I J : Interval) : Interval :=
 theorem Has.mul (hx : I.Has x) (hy : J.Has y) : (mul p I J).Has (x * y) := by
   refine Has.round ?_ p
   split
-  · exact le_antisymm hx.1 (‹I.lo = I.hi› ▸ hx.2) ▸ hy.scale _
+  · exact hx.eq ‹_› ▸ hy.scale _
   · exact has_hull (hy.scale _) (hy.scale _) (hx.mul_between y)
 
 /-- Encloses `x⁻¹`. -/

@@ -6,14 +6,12 @@ evaluator, and the value that it gives is spelled.
 
 from pycheck.bridge.replay.notation import LeanTerm, Untranslatable, applied, infix, negative
 from pycheck.bridge.replay.tracing import TracingEvaluator
-from pycheck.bridge.replay.values import Spelled, Speller
+from pycheck.bridge.replay.values import FOLD_WIDTH, Spelled, Speller
 from pycheck.checker.values import Builtin, Closure, Domain, Environment, Listed, Value
 from pycheck.language import syntax
 from pycheck.language.certificate import Definition
-from pycheck.numbers.terms import Real
 
 MAX_MEMBERS = 5_000
-_SHORT_CHAIN = 12
 _FOLDS = {"sum": "+", "prod": "*", "max": "max", "min": "min"}
 
 Scoped = tuple[syntax.Expression, Environment]
@@ -29,7 +27,7 @@ class Expressions:
         self._terms: dict[object, LeanTerm] = {}
 
     def spelled(self, node: syntax.Expression, names: Environment) -> Spelled:
-        """Raises what the evaluator raises, so that nothing without a value is translated."""
+        """The value comes first, so that nothing without one is translated."""
         value = self.evaluator.real(node, names)
         return self._term(node, names), value
 
@@ -72,14 +70,10 @@ class Expressions:
             self.evaluator.context.budget.spend()
             inner = self.unfolded(node, names)
             term = self._term(*inner) if inner else self._operation(node, names)
-            self._terms[key] = self._speller.shortened(term, lambda: self._value(node, names))
+            self._terms[key] = self._speller.shortened(
+                term, lambda: self.evaluator.real(node, names)
+            )
         return self._terms[key]
-
-    def _value(self, node: syntax.Expression, names: Environment) -> Real:
-        return self.evaluator.real(node, names)
-
-    def _both(self, node: syntax.Expression, names: Environment) -> Spelled:
-        return self._term(node, names), self._value(node, names)
 
     def _operation(self, node: syntax.Expression, names: Environment) -> LeanTerm:
         match node:
@@ -89,15 +83,15 @@ class Expressions:
             case syntax.Addition() | syntax.Multiplication():
                 return self._chain(node, names)
             case syntax.Power(_, base, exponent):
-                return self._speller.power(self._both(base, names), self._both(exponent, names))
+                return self._speller.power(self.spelled(base, names), self.spelled(exponent, names))
             case syntax.Comprehension(_, function, body, binder):
                 if operation := _FOLDS.get(self._builtin(function, names)):
                     scopes = ({**names, binder.name: x} for x in self.members(binder, names))
-                    return self._speller.fold(operation, [self._both(body, at) for at in scopes])
+                    return self._speller.fold(operation, [self.spelled(body, at) for at in scopes])
             case syntax.Call(_, function, arguments, ()):
                 if call := self._call(self._builtin(function, names), arguments, names):
                     return call
-        return self._speller.number(self._value(node, names))
+        return self._speller.number(self.evaluator.real(node, names))
 
     def _builtin(self, function: syntax.Expression, names: Environment) -> str:
         value = self.evaluator.evaluate(function, names)
@@ -105,14 +99,14 @@ class Expressions:
 
     def _chain(self, node: syntax.Chain, names: Environment) -> LeanTerm:
         first, *rest = node.operands
-        if len(rest) < _SHORT_CHAIN:
+        if len(rest) < FOLD_WIDTH:
             result = self._term(first, names)
             for operator, operand in zip(node.operators, rest, strict=True):
                 result = infix(result, operator, self._term(operand, names))
             return result
-        parts = [self._both(first, names)]
+        parts = [self.spelled(first, names)]
         for operator, operand in zip(node.operators, rest, strict=True):
-            term, value = self._both(operand, names)
+            term, value = self.spelled(operand, names)
             if operator == "-":
                 term, value = negative(term), -value
             elif operator == "/":
@@ -126,14 +120,16 @@ class Expressions:
         def term(position: int) -> LeanTerm:
             return self._term(arguments[position], names)
 
+        def elementary(position: int) -> LeanTerm:
+            name = "log" if function == "ln" else function
+            return self._speller.elementary(name, self.spelled(arguments[position], names))[0]
+
         match function, arguments:
-            case "exp", [argument]:
-                return self._speller.exp(self._both(argument, names))
-            case "log" | "ln", [_]:
-                return applied("log", term(0))
+            case "exp" | "log" | "ln" | "sqrt", [_]:
+                return elementary(0)
             case "log" | "ln", [_, _]:
-                return infix(applied("log", term(0)), "/", applied("log", term(1)))
-            case "sqrt" | "abs" | "floor", [_]:
+                return infix(elementary(0), "/", elementary(1))
+            case "abs" | "floor", [_]:
                 return applied(function, term(0))
             case "ceil", [_]:
                 return negative(applied("floor", negative(term(0))))
@@ -144,7 +140,7 @@ class Expressions:
                 "max" | "min",
                 [_, _, *_] as items,
             ):
-                return self._speller.fold(_FOLDS[function], [self._both(x, names) for x in items])
+                return self._speller.fold(_FOLDS[function], [self.spelled(x, names) for x in items])
             case "integral", _:
                 raise Untranslatable("Lean's evaluator has no integrals")
         return None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from pycheck.bridge.lake import LakeProject, output_of
+from pycheck.bridge.lake import LakeProject
 from pycheck.bridge.sources import lean_project
 
 LIBRARY = "RLBounds.Replay"
@@ -29,7 +29,9 @@ class Answers:
 def check(file: Path) -> Answers:
     project = LakeProject(lean_project())
     with FileLock(project.folder / ".lake" / "pycheck" / "build.lock"):
-        output_of(LIBRARY, project.lake("build", LIBRARY))
+        built = project.lake("build", "--no-ansi", LIBRARY)
+    if built.returncode != 0:
+        return Answers(set(), {}, f"the library does not build:\n{built.stdout}{built.stderr}")
     run = project.lake("env", "lean", "--json", file.absolute())
     sound, errors = set(), dict[int, str]()
     for line in run.stdout.split("\n")[:-1]:

@@ -27,7 +27,6 @@ class Binding(IntEnum):
 
 
 _BINDINGS = {"+": Binding.SUM, "-": Binding.SUM, "*": Binding.PRODUCT, "/": Binding.PRODUCT}
-_ROUNDED = {"exp", "log", "sqrt"}
 
 
 @dataclass(frozen=True)
@@ -87,11 +86,11 @@ def whole_power(base: LeanTerm, exponent: int) -> LeanTerm:
 
 
 def applied(function: str, *arguments: LeanTerm) -> LeanTerm:
-    """`exp`, `log`, `sqrt`, `abs`, `floor`, `min` or `max`."""
+    """A function that keeps rationals exact; that of `floor` is an integer in any case."""
     typed = [argument.ascribed for argument in arguments]
     text = " ".join([function, *(argument.within(Binding.ATOM) for argument in typed)])
     term = combined(text, Binding.APPLICATION, typed)
-    return replace(term, exact=function == "floor" or (term.exact and function not in _ROUNDED))
+    return replace(term, exact=term.exact or function == "floor")
 
 
 def nested(table: object, depth: int, indent: int) -> str:

@@ -59,10 +59,8 @@ class TracingEvaluator(Evaluator):
             raise Untranslatable(f"Lean's simulator has no `{name}`")
         result = super()._call_builtin(function, arguments, keywords, place)
         site = self._site(place)
-        _, *named = (
-            signature(function.implementation).bind(site, *arguments, **keywords).arguments.items()
-        )
-        bound = dict(named)
+        bound = signature(function.implementation).bind(site, *arguments, **keywords).arguments
+        del bound["site"]
         if name == "npg":
             if not isinstance(bound["eta"], Real):
                 raise Untranslatable("Lean's NPG has one step size for all steps")

@@ -41,7 +41,8 @@ _FOLDS: dict[str, Callable[..., Real]] = {
     "max": arithmetic.maximum,
     "min": arithmetic.minimum,
 }
-_FOLD_WIDTH = 12
+_ELEMENTARY = {"exp": arithmetic.exp, "log": arithmetic.log, "sqrt": arithmetic.sqrt}
+FOLD_WIDTH = 12
 
 Spelled = tuple[LeanTerm, Real]
 """A term and its value."""
@@ -70,8 +71,8 @@ class Speller:
 
     def fold(self, operation: str, parts: Sequence[Spelled]) -> LeanTerm:
         """A sum, product, `max` or `min`. A long one is split, to keep Lean's terms shallow."""
-        if len(parts) > _FOLD_WIDTH:
-            size = max(_FOLD_WIDTH, -(-len(parts) // _FOLD_WIDTH))
+        if len(parts) > FOLD_WIDTH:
+            size = max(FOLD_WIDTH, -(-len(parts) // FOLD_WIDTH))
             groups = [parts[start : start + size] for start in range(0, len(parts), size)]
             values = [_FOLDS[operation](*(value for _, value in group)) for group in groups]
             parts = [
@@ -84,25 +85,28 @@ class Speller:
             result = infix(result, operation, term) if infixed else applied(operation, result, term)
         return result
 
-    def exp(self, argument: Spelled) -> LeanTerm:
+    def elementary(self, function: str, argument: Spelled) -> Spelled:
+        """`exp`, `log` or `sqrt`. Lean is exact where one takes a rational to a rational."""
         term, value = argument
-        if magnitude(value) >= MAX_EXPONENT.bit_length():
+        if function == "exp" and magnitude(value) >= MAX_EXPONENT.bit_length():
             raise Untranslatable(f"`exp` of a number beyond ±{MAX_EXPONENT:,} is too long to write")
-        return applied("exp", term)
+        result = _ELEMENTARY[function](value)
+        exact = term.exact and isinstance(value, fmpq) and isinstance(result, fmpq)
+        return replace(applied(function, term), exact=exact), result
 
     def power(self, base: Spelled, exponent: Spelled) -> LeanTerm:
         """Lean has whole powers only; the others are written with `sqrt`, or `exp` and `log`."""
         (term, value), (power, times) = base, exponent
         if isinstance(times, fmpq) and times.q == 1:
-            size = value.height_bits() if isinstance(value, fmpq) else max(1, abs(magnitude(value)))
-            if abs(times) * size <= _MAX_EXACT_POWER_BITS:
+            bits = value.height_bits() if isinstance(value, fmpq) else max(1, abs(magnitude(value)))
+            if abs(times) * bits <= _MAX_EXACT_POWER_BITS:
                 return whole_power(term, int(times.p))
         if times == HALF:
-            return applied("sqrt", term)
+            return self.elementary("sqrt", base)[0]
         if sign(value) != 1:
             raise Untranslatable(f"a power of {show(value, 20)} needs a small whole exponent")
-        logarithm = infix(power, "*", applied("log", term))
-        return self.exp((logarithm, times * arithmetic.log(value)))
+        logarithm, size = self.elementary("log", base)
+        return self.elementary("exp", (infix(power, "*", logarithm), times * size))[0]
 
     def _both(self, value: Real) -> Spelled:
         return self.number(value), value
@@ -122,9 +126,9 @@ class Speller:
                 return self.fold("*", powers)
             case terms.Power(base, exponent):
                 return self.power(self._both(base), self._both(exponent))
-            case terms.Exp(argument):
-                return self.exp(self._both(argument))
-            case terms.Log(argument) | terms.Abs(argument) | terms.Floor(argument):
+            case terms.Exp(argument) | terms.Log(argument):
+                return self.elementary(type(term).__name__.lower(), self._both(argument))[0]
+            case terms.Abs(argument) | terms.Floor(argument):
                 return applied(type(term).__name__.lower(), self.number(argument))
             case terms.Max(arguments):
                 return self.fold("max", [self._both(argument) for argument in arguments])
