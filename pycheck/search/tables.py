@@ -88,8 +88,18 @@ def draw(random: Generator, domain: Models | Policies, sizes: Sizes) -> Floats:
         return _rounded(random, np.where(lacking, 0, random.gamma(1 / 2, size=sizes)), grain)
     moves = _rounded(random, random.gamma(1 / 2, size=(*sizes, sizes[STATES])), grain)
     table = np.concatenate([random.integers(grain + 1, size=(*sizes, 1)) / grain, moves], axis=-1)
-    # Hard instances often repeat one layer.
-    return table[[0] * len(table)] if random.random() < 1 / 5 else table
+    return _in_lanes(random, table) if random.random() < 1 / 3 else table
+
+
+def _in_lanes(random: Generator, table: Floats) -> Floats:
+    """Hard instances tend to repeat a layer, with states that absorb or offer no real choice."""
+    states = table.shape[STATES]
+    lanes = table[-1].copy()
+    flat, absorbing = random.random((2, states)) < [[1 / 2], [3 / 4]]
+    lanes[flat] = lanes[flat, :1]
+    lanes[absorbing, :, 1:] = np.eye(states)[absorbing, None]
+    table[min(1, len(table) - 1) :] = lanes
+    return table
 
 
 def _rounded(random: Generator, weights: Floats, grain: int) -> Floats:
