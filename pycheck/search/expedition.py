@@ -19,8 +19,9 @@ from pycheck.search.menus import LONGEST_COSTLY_RANGE, model_sizes
 from pycheck.search.specimens import Specimen
 
 TOLERANCES = (1e-2, 1e-4, 1e-7, 1e-14)
-_ISLANDS, _MEMBERS = 6, 16
-_EXACT_MEMBERS = 8
+_MANY_MEMBERS, _FEW_MEMBERS = (6, 16), (1, 12)
+"""Islands, and members of each."""
+_COSTLY_ROW = 100
 _MOST_GENERATIONS = 100
 _KEPT = 6
 
@@ -56,7 +57,8 @@ class Climb:
         return Summit(landscape.specimen(best), float(landscape.score(aim, best[None])[0]))
 
     def _best_row(self, landscape: Landscape) -> np.ndarray:
-        shape = (_ISLANDS, _MEMBERS) if landscape.is_batched else (1, _EXACT_MEMBERS)
+        is_cheap = landscape.is_batched and landscape.work_for_a_row < _COSTLY_ROW
+        shape = _MANY_MEMBERS if is_cheap else _FEW_MEMBERS
         rows = landscape.draw(shape[0] * shape[1]).reshape(*shape, -1)
         # Some islands start afresh, lest the start's own hill be all that is ever seen.
         rows[: -(-2 * shape[0] // 3), 0] = landscape.origin

@@ -78,6 +78,8 @@ class Landscape:
         self._numbers = len(self._region.unknowns)
         self._blocks = self._laid_out()
         self._nodes = sum(1 for _ in walk(self._sketch.goal, *self._sketch.hypotheses))
+        simulated = sum(run.work for run in self._sketch.runs)
+        self.work_for_a_row = self._nodes / 50 + simulated / 30 + len(self._entries) / 15
         self.work = 0.0
         """What the scores have cost so far, in units of about a microsecond."""
 
@@ -162,9 +164,7 @@ class Landscape:
         return np.where(missing > 0, OUTSIDE - missing, violation)
 
     def _batch(self, rows: Floats) -> Batch:
-        simulated = sum(run.work for run in self._sketch.runs)
-        self.work += 300 + (6 + len(rows) / 50) * self._nodes + len(rows) * simulated / 30
-        self.work += len(rows) * len(self._entries) / 15
+        self.work += 300 + 6 * self._nodes + len(self._entries) + len(rows) * self.work_for_a_row
         return self._region.batch(rows, self._entries)
 
     def _margin_at(self, aim: Aim, row: Floats) -> float:

@@ -24,7 +24,7 @@ from pycheck.search.specimens import Specimen
 
 _FAVOURITES = [*map(fmpq, (0, 1, -1, 2, -2, 3, 4, 5, 10, 100, 1000)), fmpq(1, 2), fmpq(-1, 2)]
 _FAVOURITES += [fmpq(1, denominator) for denominator in (3, 4, 10, 100)]
-_TRIALS = 1000
+_TRIALS, _ENTRIES_FOR_A_TRIAL = 1000, 1000
 _TRIALS_FOR_A_NUMBER = 50
 _CLIMBS, _CLIMB_WORK = 16, 40_000
 
@@ -35,7 +35,9 @@ def shrink(problem: Problem, point: Point, fails: Callable[[Point], bool]) -> Po
     shrinker = _Shrinker(problem, point, fails)
     if shrinker.tables:
         shrinker.shrink_sizes()
-    while shrinker.simplify_numbers() | shrinker.simplify_tables():
+        shrinker.clear_tables()
+    # Tables go first, while a bold step size still leaves them room.
+    while shrinker.simplify_tables() | shrinker.simplify_numbers():
         pass
     return shrinker.point
 
@@ -48,7 +50,9 @@ class _Shrinker:
         self._trials = 0
 
     def _accepts(self, changes: Specimen) -> bool:
-        self._trials += 1
+        self._trials += (
+            1 + sum(np.size(entry) for entry in self._specimen.values()) // _ENTRIES_FOR_A_TRIAL
+        )
         if self._trials > _TRIALS:
             return False
         specimen = self._specimen | changes
@@ -108,6 +112,19 @@ class _Shrinker:
             if isinstance(domain, Numbers) and name not in dependent:
                 changed |= any(map(self._accepts, candidates(name, domain.integer)))
         return changed
+
+    def clear_tables(self) -> None:
+        """Most states of a large model play no part. They come to pay 0 and lead to state 0."""
+        for name in self.tables:
+            shape = self._specimen[name].shape
+            blank = np.full(shape, ZERO)
+            tables.distributions(blank, len(shape) == 4)[..., 0] = ONE
+            for state in reversed(range(shape[tables.STATES])):
+                for layers in (slice(None), slice(1)):
+                    table = self._specimen[name].copy()
+                    table[layers, state] = blank[layers, state]
+                    if self._accepts({name: table}):
+                        break
 
     def simplify_tables(self) -> bool:
         changed = False

@@ -1,0 +1,63 @@
+"""The search over MDPs and policies."""
+
+import pytest
+
+from pycheck.report.counterexamples import read_value
+
+GAP = "let g(M, eta, T) = gap(M, npg(M, eta, T), 1, 0)\n"
+
+
+@pytest.mark.parametrize(
+    ("formula", "sizes"),
+    [
+        # Within 2% of the worst case: only a near tie breaks it.
+        (
+            "forall M in MDP(horizon = 1..3, states = 1..3, actions = 2..3), T in 100..101:"
+            " g(M, 1e5, T) <= 0.0049",
+            (2, 2, 2),
+        ),
+        (
+            "forall H in 1..3, M in MDP(horizon = H, states = 2, actions = 2), T in 8..12:"
+            " g(M, fun (t) => 100*(t + 1), T) <= 1/T^3",
+            (2, 2, 2),
+        ),
+        (
+            "forall M in MDP(horizon = 2, states = 2, actions = 2), T in 3..10"
+            " where Qstar(M, 1, 0, 0) > Qstar(M, 1, 0, 1) + 1/10:"
+            " logit(M, 50, T, 1, 0, 0) >= logit(M, 50, T, 1, 0, 1) - 1",
+            (2, 2, 2),
+        ),
+        (
+            "forall M in MDP(horizon = 1..4, states = 1..2, actions = 2), pi in Policy(M):"
+            " gap(M, pi, 1, 0) <= 2.9",
+            (3, 1, 2),
+        ),
+        (
+            "forall M in MDP(states = 2..3, actions = 1..2): abs(gain(M, 0) - gain(M, 1)) < 0.99",
+            (None, 2, 1),
+        ),
+    ],
+)
+def test_a_false_conjecture_gets_a_small_counterexample(decide, formula, sizes):
+    result = decide(f"{GAP}refute c: {formula}")
+    assert result.verdict == "refuted"
+    model = read_value(result.counterexample["M"])
+    assert (model.horizon, model.states, model.actions) == sizes
+    assert all(value.q < 10_000 for layer in model.layers for value in layer.values)
+
+
+def test_a_true_bound_survives(decide):
+    result = decide(
+        f"{GAP}check c: forall H, S in Nat where H >= 1 and S >= 1:"
+        " forall M in MDP(horizon = H, states = S, actions = 2), eta in Real, T in Nat"
+        " where eta > 0 and T >= 1: g(M, eta, T) <= H*log(2)/(eta*T) + H^2/T"
+    )
+    assert result.verdict == "tested"
+    assert result.points >= 50
+
+
+def test_models_past_the_limit_are_not_drawn(decide):
+    result = decide(
+        "check c: forall M in MDP(horizon = 100, states = 1000, actions = 9): Vstar(M, 1, 0) >= 0"
+    )
+    assert (result.verdict, result.points) == ("undecided", 0)
