@@ -17,7 +17,7 @@ from pycheck.numbers.terms import Real, Var
 from pycheck.search import specimens, tables
 from pycheck.search.expedition import Climb
 from pycheck.search.floats import to_float
-from pycheck.search.fractions import complexity, roundings
+from pycheck.search.fractions import FLOAT_NOISE, complexity, roundings
 from pycheck.search.landscape import Aim
 from pycheck.search.sketch import sketch
 from pycheck.search.specimens import Specimen
@@ -37,7 +37,7 @@ def shrink(problem: Problem, point: Point, fails: Callable[[Point], bool]) -> Po
         shrinker.shrink_sizes()
         shrinker.clear_tables()
     # Tables go first, while a bold step size still leaves them room.
-    while shrinker.simplify_tables() | shrinker.simplify_numbers():
+    while shrinker.simplify_tables() | shrinker.simplify_numbers() | shrinker.drop_a_part():
         pass
     return shrinker.point
 
@@ -86,6 +86,18 @@ class _Shrinker:
         for change in changes:
             if len(fitted := specimens.refitted(self._problem, current | change)) == len(current):
                 yield fitted
+
+    def drop_a_part(self) -> bool:
+        """A layer, a state or an action that the failure does without."""
+        for name in self.tables:
+            table = specimens.in_floats(self._specimen)[name]
+            for axis in tables.AXES if table.ndim == 4 else ():
+                size = table.shape[axis]
+                for dropped in reversed(range(size)) if size > 1 else ():
+                    rest = tables.selected(table, axis, [i for i in range(size) if i != dropped])
+                    if self._accepts({name: tables.exact(rest, FLOAT_NOISE)}):
+                        return True
+        return False
 
     def simplify_numbers(self) -> bool:
         def unknown(name: str, domain: Domain) -> Value:
