@@ -1,5 +1,6 @@
 """What happens to tokens on their way to the parser: symbols become ASCII, and limits apply."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from lark import Token
@@ -42,6 +43,8 @@ def normalized(tokens: Iterable[Token], source: Source) -> Iterator[Token]:
     for token in tokens:
         if token.type == "SYMBOL":
             token = token.update(*_ASCII_FORMS[token])
+        elif token.type == "NAME" and not token.isascii():
+            token = token.update(value=unicodedata.normalize("NFC", token))
         elif token.type == "NUMBER" and not token.isdecimal():
             token = token.update(value=token.lower().replace("−", "-"))
             exponent = token.partition("e")[2]

@@ -36,6 +36,7 @@ def test_the_grammar_has_no_conflicts():
         ("forall x, y in D: p", "forall x in D, y in D: p"),
         ("∀ η ∈ D: 2·η − 1 ≥ 0 ∧ ¬ η ≠ 1", "forall η in D: 2*η - 1 >= 0 and not η != 1"),
         ("2 ** 3", "2^3"),
+        ("V\u0302 + e\u0301", "V\u0302 + \u00e9"),
         ("IF a THEN b ELSE c", "if a then b else c"),
         ("a # why\n\t+\r\n b", "a + b"),
         ("by + index + iffy + x'", "(by) + (index) + (iffy) + (x')"),
