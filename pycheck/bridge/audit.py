@@ -11,7 +11,7 @@ from pycheck.bridge.build import build, built_tools
 from pycheck.bridge.lake import LakeProject, LeanError, output_of
 from pycheck.bridge.pins import PINS_FILE, Pin, compare_pins, read_pins, write_pins
 from pycheck.bridge.scan import scan_sources
-from pycheck.bridge.steps import Fault, Show, Step, judged, shown
+from pycheck.bridge.steps import Fault, Log, Show, Step, judged
 from pycheck.bridge.toolchain import LEAN_VERSION, WrongLeanVersion
 from pycheck.errors import InputError, suggestion
 
@@ -47,31 +47,27 @@ def audit(
     The public theorems of the modules `results`, and of those below them, are the headlines; by
     default those of `LIBRARY.Results`. With `pin`, their statements are recorded, not compared.
     """
+    log = Log(show)
     try:
         project = LakeProject(path, libraries)
+        log.add(Step("toolchain", "ok", f"Lean {project.toolchain.version}"))
+        log.add(judged("build", build(project), f"{len(project.modules)} modules, no warnings"))
     except WrongLeanVersion as error:
-        return AuditReport(
-            shown([judged("toolchain", [Fault(str(path), f"has the {error}")])], show)
-        )
-    steps = shown([Step("toolchain", "ok", f"Lean {project.toolchain.version}")], show)
-    try:
-        warnings = build(project)
-        steps += shown(
-            [judged("build", warnings, f"{len(project.modules)} modules, no warnings")], show
-        )
+        log.add(judged("toolchain", [Fault(str(path), f"has the {error}")]))
+        return AuditReport(log.steps)
     except LeanError as error:
-        return AuditReport(steps + shown([judged("build", error.faults)], show))
-    steps += shown(
-        [judged("sources", scan_sources(project), "all imported, no forbidden command")], show
-    )
+        log.add(judged("build", error.faults))
+        return AuditReport(log.steps)
+    log.add(judged("sources", scan_sources(project), "all imported, no forbidden command"))
     try:
         report = _inspect(project, results)
-        steps += shown(_read(project, report, pin), show)
+        for step in _read(project, report, pin):
+            log.add(step)
     except LeanError as error:
         report = {"headlines": []}
-        steps += shown([judged("audit", error.faults)], show)
-    steps += shown([_replay(project)], show)
-    return AuditReport(steps, project if "pins" in report else None, report["headlines"])
+        log.add(judged("audit", error.faults))
+    log.add(_replay(project))
+    return AuditReport(log.steps, project if "pins" in report else None, report["headlines"])
 
 
 def current_pins(project: LakeProject) -> list[Pin]:

@@ -5,13 +5,12 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from filelock import FileLock
 from tqdm import tqdm
 
 from pycheck.bridge.lake import LakeProject, LeanError, output_of
 from pycheck.bridge.sources import cached_copy, lean_files, lean_sources
 from pycheck.bridge.steps import Fault
-from pycheck.bridge.toolchain import Toolchain
+from pycheck.bridge.toolchain import Toolchain, locked
 
 MARKS = Path("Tools/Marks.lean")
 
@@ -56,7 +55,7 @@ def lake_build(
     command = [str(toolchain.folder / "lake"), "build", "--wfail", "--no-ansi", *arguments]
     lines = []
     with (
-        FileLock(folder / ".lake" / "pycheck" / "build.lock"),
+        locked(folder / ".lake" / "pycheck" / "build.lock"),
         tqdm(desc="Building Lean", unit="module", delay=2, leave=False, disable=None) as progress,
         subprocess.Popen(
             command,

@@ -7,7 +7,7 @@ from pycheck.bridge.audit import audit
 from pycheck.bridge.certificates import Verified, verify_checkout
 from pycheck.bridge.export import EXPORTED, Export, fresh_export, project_root
 from pycheck.bridge.lake import LakeProject, LeanError
-from pycheck.bridge.steps import Fault, Show, Step, exit_status, judged, shown
+from pycheck.bridge.steps import Fault, Log, Show, Status, Step, exit_status, judged
 from pycheck.bridge.table import Row, rows
 from pycheck.checker import verdicts
 from pycheck.checker.verdicts import Result
@@ -16,7 +16,8 @@ from pycheck.mdp.crosscheck import cross_check
 from pycheck.report.terminal import summary
 from pycheck.verification import DEFAULTS, Settings
 
-_SHOWN = 5
+_DISAGREEMENTS_SHOWN = 5
+_STATUSES: dict[int, Status] = {0: "ok", 1: "failed", 3: "undecided"}
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,18 @@ def gate(root: Path | None = None, settings: Settings = DEFAULTS, show: Show = N
     """
     root = project_root(root)
     lean = audit(root / "lean", show=show)
+    log = Log(show, lean.steps)
     step, export = _compare_export(root, lean.loadable)
-    steps = lean.steps + shown([step], show)
-    steps += shown([_compare_simulators()], show)
+    log.add(step)
+    log.add(_compare_simulators())
     step, verified = _verify(root, settings)
-    steps += shown([step], show)
+    log.add(step)
     by_file = {
         name: [pair for pair in verified if Path(pair[1].file) == root / EXPORTED / name]
         for name in (export.current_files(root / EXPORTED) if export else [])
     }
     table = rows(lean.headlines, lean.steps, export, by_file)
-    return GateReport(steps, table, [result for _, result in verified])
+    return GateReport(log.steps, table, [result for _, result in verified])
 
 
 def _compare_export(root: Path, project: LakeProject | None) -> tuple[Step, Export | None]:
@@ -66,7 +68,8 @@ def _compare_export(root: Path, project: LakeProject | None) -> tuple[Step, Expo
 
 def _compare_simulators() -> Step:
     comparisons, disagreements = cross_check()
-    faults = [Fault("the two simulators", f"disagree: {case}") for case in disagreements[:_SHOWN]]
+    cases = disagreements[:_DISAGREEMENTS_SHOWN]
+    faults = [Fault("the two simulators", f"disagree: {case}") for case in cases]
     return judged("simulators", faults, f"the engine and the reference agree {comparisons:,} times")
 
 
@@ -77,14 +80,9 @@ def _verify(root: Path, settings: Settings) -> tuple[Step, Verified]:
         return judged("certificates", [Fault("a certificate", f"is bad input: {error}")]), []
     results = [result for _, result in verified]
     faults = tuple(_fault(root, result) for result in results if not result.ok)
-    status = verdicts.exit_status(results)
-    step = Step(
-        "certificates",
-        "ok" if status == 0 else "failed" if status == 1 else "undecided",
-        summary(results) + (f"; {unchanged} unchanged since they passed" if unchanged else ""),
-        faults,
-    )
-    return step, verified
+    status = _STATUSES[verdicts.exit_status(results)]
+    kept = f"; {unchanged} unchanged since they passed" if unchanged else ""
+    return Step("certificates", status, summary(results) + kept, faults), verified
 
 
 def _fault(root: Path, result: Result) -> Fault:

@@ -47,14 +47,14 @@ class LakeProject:
     """The libraries of a Lake project: those that are named, or else those it builds by default."""
 
     def __init__(self, folder: Path, libraries: Sequence[str] = ()) -> None:
-        self.folder = folder.absolute()
+        self.folder = folder.resolve()
         lakefiles = [self.folder / name for name in _LAKEFILES if (self.folder / name).is_file()]
         if not lakefiles:
             raise InputError(f"{folder} is no Lake project: it has no {' or '.join(_LAKEFILES)}")
         self.lakefile = lakefiles[0]
         self.toolchain = ensure_toolchain(self._version_asked_for())
         self._configuration = self._read_configuration()
-        declared = [library["name"] for library in self._configuration.get("lean_lib", [])]
+        declared = [each["name"] for each in self._setting("lean_lib", []) if "name" in each]
         by_default = [name for name in declared if name in self._setting("defaultTargets", [])]
         self.libraries = list(libraries) or by_default or declared
         if not self.libraries or not set(self.libraries) <= set(declared):

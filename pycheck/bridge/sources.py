@@ -6,9 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from filelock import FileLock
-
-from pycheck.bridge.toolchain import cache_folder
+from pycheck.bridge.toolchain import cache_folder, locked
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _IN_WHEEL = _PACKAGE / "lean"
@@ -52,8 +50,7 @@ def cached_copy(name: str, files: list[Path], *settings: str) -> Path:
     sources = lean_sources()
     files = [*files, *(sources / file for file in _CONFIGURATION)]
     copy = cache_folder() / f"{name}-{fingerprint(sources, files, *settings)[:16]}"
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{copy}.lock"):
+    with locked(copy.with_name("copy.lock")):
         if not copy.exists():
             with tempfile.TemporaryDirectory(dir=copy.parent) as scratch:
                 draft = Path(scratch, name)

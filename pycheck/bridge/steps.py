@@ -45,14 +45,16 @@ def print_step(step: Step) -> None:
     print(step, flush=True)
 
 
-def shown(steps: Iterable[Step], show: Show) -> list[Step]:
-    """Run the steps."""
-    done = []
-    for step in steps:
-        done.append(step)
-        if show:
-            show(step)
-    return done
+class Log:
+    """The steps so far."""
+
+    def __init__(self, show: Show, earlier: Iterable[Step] = ()) -> None:
+        self._show, self.steps = show, list(earlier)
+
+    def add(self, step: Step) -> None:
+        self.steps.append(step)
+        if self._show:
+            self._show(step)
 
 
 def judged(name: str, faults: list[Fault], summary: str = "") -> Step:

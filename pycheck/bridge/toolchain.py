@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,6 +63,20 @@ class Toolchain:
 def cache_folder() -> Path:
     """Where Lean, and whatever is built outside a checkout, is kept."""
     return Path(os.environ.get(CACHE_SETTING) or user_cache_path("pycheck")).absolute()
+
+
+@contextmanager
+def locked(file: Path) -> Iterator[None]:
+    """Wait until no other process holds the lock in this file."""
+    lock = FileLock(file)
+    try:
+        lock.acquire()
+    except OSError as error:
+        raise InputError(f"cannot write in {file.parent}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def version_in(text: str) -> str | None:
@@ -139,10 +154,9 @@ def _install() -> Toolchain:
     prefix = _prefix()
     mark = prefix / _INSTALLED_MARK
     try:
-        prefix.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{prefix}.lock"):
+        with locked(prefix.with_name("install.lock")):
             if not (mark.exists() and _toolchain_in(prefix / "bin")):
-                print(f"Installing Lean {LEAN_VERSION} (4 GB) into {prefix}", file=sys.stderr)
+                print(f"Installing Lean {LEAN_VERSION} (5 GB) into {prefix}", file=sys.stderr)
                 mark.unlink(missing_ok=True)
                 shutil.rmtree(prefix, ignore_errors=True)
                 asyncio.run(_download(prefix))

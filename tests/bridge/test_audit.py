@@ -73,7 +73,7 @@ def test_a_name_that_the_project_lacks(project, run, option, name, message):
 
 @pytest.mark.parametrize(
     ("lakefile", "message"),
-    [(None, "is no Lake project"), ("name = ", "lakefile.toml"), ('name = "a"', "no library")],
+    [(None, "is no Lake project"), ("name = ", "lakefile.toml"), ("[[lean_lib]]", "no library")],
 )
 def test_a_folder_without_a_library(tmp_path, run, lakefile, message):
     if lakefile:

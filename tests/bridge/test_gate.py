@@ -64,9 +64,9 @@ def fast : Nat := 1
 unsafe def anything : False := anything
 initialize IO.println "{}"
 """
-METAPROGRAM = """import Lean
-elab "#meddle" : command => Lean.modifyEnv id
-run_cmd pure ()
+METAPROGRAM = """import Lean.Environment
+def meddle (env : Lean.Environment) := env.setMainModule `Other
+#eval 1
 """
 
 
@@ -173,9 +173,9 @@ def programs(sound, tmp_path_factory):
         ("overrides", "foreign is replaced by foreign code"),
         ("overrides", "anything is `unsafe`"),
         ("metaprograms", "Tiny.Meta imports Lean"),
-        ("metaprograms", "is a metaprogram: it uses Lean.Elab.Command.CommandElab"),
+        ("metaprograms", "is a metaprogram: it uses Lean.Environment"),
         ("metaprograms", "is a metaprogram: it runs on import"),
-        ("sources", "lean/Tiny/Meta.lean:3: `run_cmd` runs a metaprogram"),
+        ("sources", "lean/Tiny/Meta.lean:3: `#eval` runs a metaprogram"),
     ],
 )
 def test_programs_among_the_mathematics(programs, step, cause):

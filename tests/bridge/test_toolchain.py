@@ -97,6 +97,12 @@ def test_an_interrupted_install_is_started_afresh(failure, raised, monkeypatch, 
     assert ensure_toolchain().folder == downloads[0] / "bin"
 
 
+def test_a_cache_that_cannot_be_written(tmp_path, run):
+    (tmp_path / "cache").touch()
+    status, _, error = run("setup")
+    assert status == 2 and "cannot write in" in error
+
+
 def test_installs_at_once_download_once(downloads):
     with ThreadPoolExecutor(4) as pool:
         found = set(pool.map(lambda _: ensure_toolchain(), range(4)))
