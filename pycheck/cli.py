@@ -9,7 +9,7 @@ from io import TextIOWrapper
 
 from pycheck import __version__
 from pycheck.errors import InputError, suggestion
-from pycheck.workers import prepare_process
+from pycheck.process import prepare_process
 
 COMMANDS = {
     "verify": "check certificate files or folders",

@@ -1,7 +1,6 @@
 """Runs jobs in worker processes, which can be stopped even inside a library call that hangs."""
 
 import faulthandler
-import gc
 import multiprocessing
 import os
 import signal
@@ -13,8 +12,9 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
+from pycheck.process import prepare_process
+
 _T = TypeVar("_T")
-_RECURSION_LIMIT = 100_000
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,6 @@ class Stopped:
     """In place of the result of a job whose worker ran out of time or memory."""
 
     reason: str
-
-
-def prepare_process() -> None:
-    """Set up a process of our own for deep terms, long numbers and many small objects."""
-    sys.setrecursionlimit(_RECURSION_LIMIT)
-    sys.set_int_max_str_digits(0)
-    # Trees and terms have no cycles, and looking for some took a third of the time.
-    gc.set_threshold(200_000, 20, 20)
 
 
 def run_jobs(

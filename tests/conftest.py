@@ -6,8 +6,8 @@ from pycheck.checker.decide import Checker
 from pycheck.cli import main
 from pycheck.errors import Source
 from pycheck.language.certificate import Loader
+from pycheck.process import prepare_process
 from pycheck.search.strategy import SeededSearch
-from pycheck.workers import prepare_process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -16,12 +16,13 @@ from pycheck.language.certificate import Statement
 from pycheck.numbers import logic
 from pycheck.numbers.arithmetic import NoValue, is_integer
 from pycheck.numbers.binding import substitute
-from pycheck.numbers.budget import OutOfBudget
+from pycheck.numbers.budget import Budget, OutOfBudget
 from pycheck.numbers.printing import show
 from pycheck.numbers.sign import Effort, agrees
 from pycheck.numbers.terms import Formula, Node, Prop, Real, Var, variables
 
 _TESTING_SHARE = 10
+_BRIEF_SHARE = 4
 _SIMPLE_VALUES = [fmpq(value) for value in (0, 1, -1, 2, -2)] + [fmpq(1, 2)]
 
 
@@ -164,7 +165,7 @@ class Judge:
     def _by_rules(self, goal: Formula) -> Outcome:
         case, finding = self._case, self._finding
         refutable = finding.met and not case.is_symbolic
-        if refutable and self._within_budget(lambda: self._proves(logic.negate(goal), ()), share=4):
+        if refutable and self._briefly_proves(logic.negate(goal)):
             return Outcome.FALSE
         facts = (*case.hypotheses, *self._conditions_in_force())
         if self._accept(prove_goal(self._problem, case, facts, self._prover, self._is_proved)):
@@ -175,25 +176,18 @@ class Judge:
         finding.detail = f"no rule proves {show(goal, 40)}"
         return Outcome.UNKNOWN
 
-    def _within_budget(self, attempt: Callable[[], bool], share: int) -> bool:
-        """Try something on a budget of its own, so that the main proof keeps all of its."""
-        main = self._prover
-        self._prover = Prover(self._problem.budget("a proof", PROOF_STEPS // share))
+    def _briefly_proves(self, closed: Formula) -> bool:
+        """On a budget of its own, so that the main proof keeps all of its."""
+        prover = Prover(Budget("a proof", self._prover.budget.limit // _BRIEF_SHARE))
         try:
-            return attempt()
+            return self._accept(prover.prove(closed, ()))
         except OutOfBudget:
             return False
-        finally:
-            self._prover = main
 
     def _decided(self, closed: Prop) -> Formula:
-        if self._within_budget(lambda: self._proves(closed, ()), share=4):
+        if self._briefly_proves(closed):
             return True
-        return (
-            False
-            if self._within_budget(lambda: self._proves(logic.negate(closed), ()), share=4)
-            else closed
-        )
+        return False if self._briefly_proves(logic.negate(closed)) else closed
 
     def _conditions_in_force(self) -> Iterator[Formula]:
         """What the obligations, now proved, say about the whole case."""

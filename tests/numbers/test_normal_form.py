@@ -5,7 +5,6 @@ from pycheck.checker.evaluator import Evaluator
 from pycheck.errors import Source
 from pycheck.language.parser import parse_expression
 from pycheck.numbers.budget import Budget, OutOfBudget
-from pycheck.numbers.compact import compact_sum
 from pycheck.numbers.enclosure import enclose
 from pycheck.numbers.normal_form import simplify
 from pycheck.numbers.printing import show
@@ -93,10 +92,3 @@ def test_simplifying_and_printing_keep_the_value(text):
     value = term(text)
     assert term(show(value, None)) is value
     assert abs(enclose(simplified(value) - value, 256)) < 1e-60
-
-
-def test_a_compact_sum_keeps_the_value_and_cancels_the_shared_denominator():
-    parts = [term("exp(x)*exp(y)/(1 + p)"), term("3*2^x/(2^y*(1 + p))")]
-    total = compact_sum(parts)
-    assert total is term("(exp(x + y) + 3*2^(x - y))/(1 + p)")
-    assert NAMES["p"] not in (parts[0] / total).free

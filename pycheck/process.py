@@ -1,0 +1,14 @@
+"""Settings for a process of our own: the command line, or a worker."""
+
+import gc
+import sys
+
+_RECURSION_LIMIT = 100_000
+
+
+def prepare_process() -> None:
+    """Allow for deep terms, long numbers and many small objects."""
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    sys.set_int_max_str_digits(0)
+    # Trees and terms have no cycles, and looking for some took a third of the time.
+    gc.set_threshold(200_000, 20, 20)
