@@ -30,7 +30,7 @@ _LEAST_ARB_BITS = 256
 _GOOD_BITS = 22
 _GUARD_BITS = 24
 _FLOAT_DIGITS = 12
-_UNDERFLOWING = 2.0**-700
+_UNDERFLOWING = arb(2.0**-700)
 _FEW_ITERATES = 32
 
 
@@ -99,16 +99,15 @@ class Simulation:
             self._floats = FloatTier.of(self.model, self.steps)
             self._records[FLOAT_BITS] = Record(self._agenda, self._floats, FLOAT_BITS)
         ball = self._records[FLOAT_BITS].answer(question)
-        if ball.rel_accuracy_bits() >= _GOOD_BITS:
+        if question.action is None and ball < _UNDERFLOWING:
+            # With many iterates wanted, a whole run in Arb costs no more, and may not be needed.
+            if len(self._agenda.questions) > max(_FEW_ITERATES, question.t // _FEW_ITERATES):
+                return ball
+            ball = self._beyond_floats(question, self._floats)
+        if ball.rel_accuracy_bits() >= _GOOD_BITS or not self._floats.sharpen(self.model):
             return ball
-        if self._floats.sharpen(self.model):
-            self._records[FLOAT_BITS] = Record(self._agenda, self._floats, FLOAT_BITS)
-            return self._in_floats(question)
-        # With many iterates wanted, a whole run in Arb costs no more, and may not be needed.
-        few = len(self._agenda.questions) <= max(_FEW_ITERATES, question.t // _FEW_ITERATES)
-        if few and question.action is None and ball < _UNDERFLOWING:
-            return self._beyond_floats(question, self._floats)
-        return ball
+        self._records[FLOAT_BITS] = Record(self._agenda, self._floats, FLOAT_BITS)
+        return self._in_floats(question)
 
     def _beyond_floats(self, question: Question, floats: FloatTier) -> arb:
         """A gap too small for floats. Their totals still hold, so one iterate is redone."""
