@@ -15,7 +15,7 @@ from pycheck.numbers.float_balls import SLACK, TINY, UNIT, Steps, relative_error
 from pycheck.numbers.float_exp import Floats
 from pycheck.numbers.terms import Real
 
-_CACHED_ENTRIES = 32_000
+_CACHED_ENTRIES = 16_000
 _MATRIX_COLUMNS = 128
 _WIDE_FROM = 80
 _BLOCK_ENTRIES = 8_000_000

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import lcm
 
 import numpy as np
+from flint import fmpq
 
 from pycheck.mdp.model import UNAVAILABLE, Indices, Layer, Model
 from pycheck.mdp.rows import NotRational, rewarded, run_starts
@@ -74,6 +75,9 @@ class IntegerIteration:
 
     def __init__(self, model: Model) -> None:
         assert model.horizon is not None
+        # Finding out whether a term is a rational in disguise can cost more than all the rest.
+        if not all(isinstance(value, fmpq) for layer in model.layers for value in layer.values):
+            raise NotRational
         steps = {layer: _Step(layer) for layer in model.layers}
         self._steps = {h: steps[model.layer(h)] for h in range(model.horizon, 0, -1)}
         self._last = {model.horizon + 1: Fractions(np.zeros(model.states, object), 1)}

@@ -6,6 +6,7 @@ The engine encloses such a number, and the reference simulator writes it out exa
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from pycheck.mdp.exact_run import ExactRun
 from pycheck.mdp.induction import Values, optimal_values
@@ -19,17 +20,15 @@ from pycheck.numbers.terms import Quantity, Real, Term
 
 def run(model: Model, steps: Steps) -> "Run":
     """The model's one run with these step sizes, or with a schedule that agrees with them."""
+    # A run is kept only while a term or a policy refers to it: a search tries many step sizes.
+    runs: WeakValueDictionary[object, Run] = model.derived.setdefault(Run, WeakValueDictionary())
     if isinstance(steps, Real):
-        constant: dict[Real, Run] = model.derived.setdefault("constant runs", {})
-        return constant.get(steps) or constant.setdefault(steps, Run(model, steps))
+        return runs.get(steps) or runs.setdefault(steps, Run(model, steps))
     if not steps or (steps[-1] == steps[0] and steps.count(steps[0]) == len(steps)):
         return run(model, steps[0] if steps else ZERO)
-    scheduled: list[Run] = model.derived.setdefault("scheduled runs", [])
-    for known in scheduled:
-        if known.take_on(list(steps)):
-            return known
-    scheduled.append(Run(model, list(steps)))
-    return scheduled[-1]
+    schedule = list(steps)
+    shared = next((known for known in runs.values() if known.take_on(schedule)), None)
+    return shared or runs.setdefault(object(), Run(model, schedule))
 
 
 def _has_variables(numbers: Sequence[Real]) -> bool:
@@ -55,8 +54,9 @@ class Run:
     def take_on(self, steps: list[Real]) -> bool:
         """Make this the run of another schedule too, if one of the two begins with the other."""
         own = self.steps
-        assert not isinstance(own, Real)
-        if own[: len(steps)] != steps[: len(own)] or _has_variables(steps[len(own) :]):
+        if isinstance(own, Real) or own[: len(steps)] != steps[: len(own)]:
+            return False
+        if _has_variables(steps[len(own) :]):
             return False
         if len(steps) > len(own):
             self._simulation.lengthen(steps)

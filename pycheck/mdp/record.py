@@ -15,7 +15,7 @@ Progress = Callable[[int, int, int], None]
 """Hears the precision in bits, the iterates done, and the iterates to do."""
 
 _LEAST_AHEAD = 32
-_SMALL_BLOCK = 50_000
+_SMALL_BLOCK_BITS = 1 << 20
 _KEPT_BITS = 1 << 29
 
 
@@ -97,7 +97,7 @@ class Record:
     def _advance(self, times: range) -> None:
         agenda = self._agenda
         run = self._sweep.advance(len(times))
-        if len(times) * agenda.rows <= _SMALL_BLOCK:
+        if len(times) * agenda.rows * self._bits <= _SMALL_BLOCK_BITS:
             self._keep(times, {h: (totals, gaps) for h, totals, gaps in run})
             return
         kept = sorted(agenda.questions.keys() & times)
