@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from flint import fmpq
 from numpy.random import Generator
 from numpy.typing import NDArray
 
@@ -23,7 +24,7 @@ from pycheck.numbers.terms import Formula, Var, walk
 from pycheck.search import specimens, tables
 from pycheck.search.amplifier import tying_rewards
 from pycheck.search.evolution import offspring
-from pycheck.search.floats import LONGEST_SUM, Batch, Floats
+from pycheck.search.floats import LONGEST_SUM, Batch, Floats, to_float
 from pycheck.search.menus import daring_region
 from pycheck.search.region import shortfall
 from pycheck.search.sketch import UNREADABLE, sketch
@@ -115,8 +116,10 @@ class Landscape:
     @property
     def origin(self) -> Floats:
         """The specimen's own row."""
-        numbers = [float(self._specimen[unknown.name]) for unknown in self._region.unknowns]
-        return np.concatenate([numbers, *(self._specimen[name].ravel() for name in self._blocks)])
+        numbers = [_as_float(self._specimen[unknown.name]) for unknown in self._region.unknowns]
+        return np.concatenate(
+            [np.nan_to_num(numbers), *(self._specimen[name].ravel() for name in self._blocks)]
+        )
 
     def draw(self, count: int) -> Floats:
         parts = [self._region.draw(self._random, count)]
@@ -194,9 +197,7 @@ class Landscape:
         numbers = np.clip(np.nan_to_num(rows[:, : self._numbers]), -largest, largest)
         rows[:, : self._numbers] = np.where(whole, np.round(numbers), numbers)
         for block in self._blocks.values():
-            varied = tables.normalized(
-                _jumped(self._random, block.of(rows), block.is_model), block.is_model
-            )
+            varied = tables.jumped(self._random, block.of(rows), block.is_model)
             rows[:, block.columns] = varied.reshape(len(rows), -1)
         return self._amplified(rows).reshape(islands.shape)
 
@@ -242,22 +243,5 @@ def _part(goal: Formula, aim: Aim) -> Formula:
     return parts[aim.part % len(parts)] if 0 < len(parts) <= _MOST_PARTS else goal
 
 
-def _jumped(random: Generator, stack: Floats, is_model: bool) -> Floats:
-    """Moves that small steps do not make: to a corner, or to a copy of a neighbour."""
-    count, layers, states, actions = stack.shape[:4]
-    kind = random.integers(8, size=count)
-    h, s, a = random.integers([layers, states, actions], size=(count, 3)).T
-    rows, each = tables.distributions(stack, is_model), np.arange(count)
-    corners = np.eye(rows.shape[-1])[random.integers(rows.shape[-1], size=count)]
-    at = kind == 0
-    rows[(each[at], h[at], s[at], a[at])[: rows.ndim - 1]] = corners[at]
-    at = kind == 1
-    stack[each[at], h[at], s[at]] = stack[
-        each[at], (h[at] + random.choice([-1, 1])) % layers, s[at]
-    ]
-    if is_model:
-        at = kind == 2
-        stack[each[at], h[at], s[at], a[at], 0] = random.integers(2, size=at.sum())
-        at = kind == 3
-        stack[each[at], h[at], s[at], a[at]] = stack[each[at], h[at], s[at], a[at] - 1]
-    return stack
+def _as_float(number: int | float) -> float:
+    return to_float(fmpq(number)) if isinstance(number, int) else number

@@ -45,7 +45,7 @@ def _plain(domain: Domain, value: Value) -> Any:
 
 
 def as_integer(value: Real) -> int:
-    return int(value.floor()) if isinstance(value, fmpq) else round(to_float(value))
+    return int(value.floor()) if isinstance(value, fmpq) else round(np.nan_to_num(to_float(value)))
 
 
 def realized(domain: Domain, entry: Any) -> Value:
@@ -65,7 +65,7 @@ def in_floats(specimen: Specimen) -> Specimen:
     def rounded(entry: Any) -> Any:
         if isinstance(entry, np.ndarray):
             return np.vectorize(to_float, otypes=[float])(entry)
-        return entry if isinstance(entry, int) else to_float(entry)
+        return entry if isinstance(entry, int) else float(np.nan_to_num(to_float(entry)))
 
     return {name: rounded(entry) for name, entry in specimen.items()}
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from pycheck.checker.builtins.models import Models
 from pycheck.checker.builtins.policies import Policies
 from pycheck.mdp.model import Layer, Model
-from pycheck.mdp.policies import Explicit, Policy
+from pycheck.mdp.policies import Choice, Explicit, Policy
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.search.floats import Floats
 from pycheck.search.fractions import near
@@ -47,14 +47,26 @@ def policy_table(policy: Policy) -> Table:
 def member(domain: Models | Policies, table: Table) -> Model | Policy:
     """The model or policy with these exact entries."""
     if isinstance(domain, Policies):
-        rows = [[{a: p for a, p in enumerate(row) if p != 0} for row in rows] for rows in table]
-        return Explicit(domain.model, rows)
+        layer = domain.model.layer
+        choices = [
+            [_choice(row, layer(h).available(s)) for s, row in enumerate(rows)]
+            for h, rows in enumerate(table, 1)
+        ]
+        return Explicit(domain.model, choices)
     count, states, actions, width = table.shape
     layers = [
         Layer.from_rows(states, actions, [(row[0], enumerate(row[1:])) for row in rows])
         for rows in table.reshape(count, -1, width).tolist()
     ]
     return Model(layers, None if domain.horizons is None else count)
+
+
+def _choice(shares: Table, available: list[int]) -> Choice:
+    """The share of an action that the state lacks goes to its first action."""
+    choice = dict.fromkeys(available, ZERO)
+    for action, share in enumerate(shares):
+        choice[action if action in choice else available[0]] += share
+    return {action: share for action, share in choice.items() if share != 0}
 
 
 def allowed_sizes(domain: Models | Policies) -> list[Sequence[int]]:
@@ -83,9 +95,7 @@ def draw(random: Generator, domain: Models | Policies, sizes: Sizes) -> Floats:
     """Coarse entries make ties, certain moves and extreme rewards common."""
     grain = int(random.choice(_GRAINS))
     if isinstance(domain, Policies):
-        layers = [domain.model.layer(h) for h in range(1, sizes[LAYERS] + 1)]
-        lacking = np.reshape([layer.reward < 0 for layer in layers], sizes)
-        return _rounded(random, np.where(lacking, 0, random.gamma(1 / 2, size=sizes)), grain)
+        return _rounded(random, random.gamma(1 / 2, size=sizes), grain)
     moves = _rounded(random, random.gamma(1 / 2, size=(*sizes, sizes[STATES])), grain)
     table = np.concatenate([random.integers(grain + 1, size=(*sizes, 1)) / grain, moves], axis=-1)
     return _in_lanes(random, table) if random.random() < 1 / 3 else table
@@ -117,6 +127,26 @@ def normalized(table: Floats, is_model: bool) -> Floats:
     rows[..., 0] += rows.sum(axis=-1) == 0
     rows /= rows.sum(axis=-1, keepdims=True)
     return table
+
+
+def jumped(random: Generator, stack: Floats, is_model: bool) -> Floats:
+    """A stack of tables, of which some have made a move that small steps do not make."""
+    count = len(stack)
+    h, s, a = random.integers(stack.shape[1:4], size=(count, 3)).T
+    to_corner, copy_layer, to_extreme, copy_action = random.integers(8, size=count) == np.c_[:4]
+    each, rows = np.arange(count), distributions(stack, is_model)
+
+    def at(chosen: NDArray[np.bool_], *indices: Any) -> tuple[Any, ...]:
+        return tuple(index[chosen] for index in (each, *indices))
+
+    corners = np.eye(rows.shape[-1])[random.integers(rows.shape[-1], size=to_corner.sum())]
+    rows[at(to_corner, h, s, a) if is_model else at(to_corner, h, s)] = corners
+    neighbour = (h + random.choice([-1, 1])) % stack.shape[1]
+    stack[at(copy_layer, h, s)] = stack[at(copy_layer, neighbour, s)]
+    if is_model:
+        stack[..., 0][at(to_extreme, h, s, a)] = random.integers(2, size=to_extreme.sum())
+        stack[at(copy_action, h, s, a)] = stack[at(copy_action, h, s, a - 1)]
+    return normalized(stack, is_model)
 
 
 def selected(table: Floats, axis: int, kept: Sequence[int]) -> Floats:
