@@ -64,7 +64,7 @@ def curves(statement: Statement, result: Result, seed: int) -> Curves | None:
             plotter = _Plotter(problem, inequality, point, is_refuted)
             found = plotter.along_a_variable() or plotter.along_the_run() or found
         # The tightest case may be one in which nothing happens, as with a step size near 0.
-        if found and any(max(ys) > 1.2 * min(ys) for ys in found.series.values()):
+        if found and sum(max(ys) > 1.2 * min(ys) for ys in found.series.values()) > 1:
             break
     return found
 
@@ -130,24 +130,18 @@ class _Plotter:
         ):
             rows = dict(self._sweep(name, _values(domains[name], self._point[name])))
             if len(rows) > 2 and len({tuple(sides) for sides in rows.values()}) > 1:
-                others = [
-                    f"{other} = {text}"
-                    for other, value in self._point.items()
-                    if other != name and len(text := written(value)) < 30
-                ]
-                where = (
-                    "the counterexample"
-                    if self._is_refuted
-                    else "a case that a short search picked"
-                )
-                caption = (
-                    f"Each side as {name} varies from {where}"
-                    + f" ({', '.join(others)})" * bool(others)
-                )
                 series = dict(zip(self._labels, zip(*rows.values(), strict=True), strict=True))
                 mark = to_float(self._point[name]) if self._is_refuted else None
-                return Curves(name, list(rows), series, f"{caption}.", mark)
+                return Curves(name, list(rows), series, self._caption(name), mark)
         return None
+
+    def _caption(self, varying: str) -> str:
+        fixed = {name: written(value) for name, value in self._point.items() if name != varying}
+        if not fixed:
+            return f"Each side as {varying} varies."
+        where = "the counterexample" if self._is_refuted else "a case that a short search picked"
+        short = ", ".join(f"{name} = {text}" for name, text in fixed.items() if len(text) < 30)
+        return f"Each side as {varying} varies from {where}" + (f" ({short})." if short else ".")
 
     def _sweep(self, name: str, values: Sequence[Real]) -> Iterator[tuple[float, list[float]]]:
         budget = self._problem.budget("a plot", 10 * _STEPS)

@@ -263,10 +263,11 @@ def _times(factor: Expression) -> Markup:
     """A dot where a space could be misread: before a digit or a word."""
     while isinstance(factor, syntax.Power):
         factor = factor.base
-    is_word = (
-        isinstance(factor, syntax.Name) and len(factor.name) > 1 and not _is_symbol(factor.name)
-    )
-    if is_word or isinstance(factor, syntax.Number):
+    longest = 1
+    if isinstance(factor, syntax.Call):
+        factor, longest = factor.function, len("sqrt")
+    word = factor.name if isinstance(factor, syntax.Name) else ""
+    if isinstance(factor, syntax.Number) or (len(word) > longest and not _is_symbol(word)):
         return _operator("⋅")
     return tag("mspace", width="0.17em")
 

@@ -47,6 +47,9 @@ def policy_table(policy: Policy) -> Table:
 def member(domain: Models | Policies, table: Table) -> Model | Policy:
     """The model or policy with these exact entries."""
     if isinstance(domain, Policies):
+        # The model may have changed its sizes since the table was made.
+        for axis, (size,) in enumerate(allowed_sizes(domain)):
+            table = table.take(range(size), axis, mode="wrap")
         layer = domain.model.layer
         choices = [
             [_choice(row, layer(h).available(s)) for s, row in enumerate(rows)]

@@ -61,3 +61,13 @@ def test_models_past_the_limit_are_not_drawn(decide):
         "check c: forall M in MDP(horizon = 100, states = 1000, actions = 9): Vstar(M, 1, 0) >= 0"
     )
     assert (result.verdict, result.points) == ("undecided", 0)
+
+
+def test_a_policy_follows_its_model_as_that_shrinks(decide):
+    result = decide(
+        "let bandits(H) = mdp(horizon = H, states = 1, actions = 2,"
+        " reward = fun (h, s, a) => a*h/9, transition = fun (h, s, a, n) => 1)\n"
+        "refute c: forall H in Nat where 1 <= H <= 9:"
+        " forall pi in Policy(bandits(H)): gap(bandits(H), pi, 1, 0) <= 1"
+    )
+    assert (result.verdict, result.counterexample["H"]) == ("refuted", "4")
