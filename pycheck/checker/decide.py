@@ -21,6 +21,7 @@ LISTED_AT_FIRST = 20_000
 LISTED_AT_MOST = 5_000_000
 POINT_STEPS = 2_000_000
 _BATCH = 500
+_CLOSELY_JUDGED_HINTS = 4
 _EXPLAINED_CASES = 20
 
 
@@ -118,7 +119,9 @@ class _Inquiry:
             self._absorb(finding)
             self._record(finding)
             if finding.outcome is Outcome.UNKNOWN and case.is_symbolic:
-                self._try(finding.hints)
+                # A hint may break a claim by less than a test would notice.
+                self._try(finding.hints[:_CLOSELY_JUDGED_HINTS], testing=testing)
+                self._try(finding.hints[_CLOSELY_JUDGED_HINTS:] if not self._failures else ())
                 return
 
     def _record(self, finding: Finding) -> None:
@@ -140,17 +143,17 @@ class _Inquiry:
         ):
             self._points.add(tuple(finding.case.point.values()))
 
-    def _at(self, point: Point) -> Finding | None:
+    def _at(self, point: Point, testing: bool = True) -> Finding | None:
         try:
             case = self._problem.at(point, POINT_STEPS)
         except OutOfBudget:
             return None
-        return None if case.is_symbolic else self._judge(case, testing=True).settle()
+        return None if case.is_symbolic else self._judge(case, testing).settle()
 
-    def _try(self, points: Iterable[Point], until_met: bool = False) -> None:
+    def _try(self, points: Iterable[Point], until_met: bool = False, testing: bool = True) -> None:
         known = len(self._failures)
         for point in points:
-            if finding := self._at(point):
+            if finding := self._at(point, testing):
                 self._absorb(finding)
             if len(self._failures) > known or (until_met and self._met):
                 return

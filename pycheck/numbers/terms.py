@@ -131,6 +131,9 @@ class Var(Term):
     def __repr__(self) -> str:
         return self.name
 
+    def is_older_than(self, other: Var) -> bool:
+        return self.rank[1] < other.rank[1]
+
 
 class Quantity(Term):
     """A closed number that a simulator computes, such as a gap, under the name `label`."""

@@ -30,6 +30,7 @@ CASES = {
     ],
     "refuted": [
         "1 + 1e-400 == 1",
+        "forall x in Real where x > 0: exp(-1/x) <= 1 - 1e-80",
         "exp(1e-300) <= 1 + 1e-300",
         "sqrt(2)^2 < 2",
         "log(6) != log(2) + log(3)",
@@ -74,6 +75,7 @@ CASES = {
     "undecided": [
         "forall M in MDP(horizon = 1..2, states = 1..2, actions = 2): reward(M, 1, 0, 0) <= 1",
         "integral(fun (x) => if x == 0 then 0 else 1/x, 0, 1)*0 == 0",
+        "integral(fun (x) => if x == 0 then 0 else integral(fun (y) => 1/y^2, x, 1), 0, 1)*0 == 0",
     ],
 }
 

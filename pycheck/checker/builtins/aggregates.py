@@ -22,6 +22,7 @@ from pycheck.numbers.terms import (
     Real,
     Sum,
     Var,
+    variables,
     walk,
 )
 
@@ -58,10 +59,9 @@ def integral(site: Site, function: Value, a: Value, b: Value) -> Real:
     )
     first_obligation = len(site.context.obligations)
     body = _member_at(site, integrand, x, between)
-    partial = any(
-        isinstance(formula, Node) and x in formula.free
-        for formula in (asked.condition for asked in site.context.obligations[first_obligation:])
-    )
+    # A variable made after x belongs to an inner sum or integral, whose range may depend on x.
+    conditions = (asked.condition for asked in site.context.obligations[first_obligation:])
+    partial = any(not variable.is_older_than(x) for variable in variables(*conditions))
     if partial and any(_may_jump(node, x) for node in walk(body)):
         # Such as `if x == 0 then 0 else 1/x`, which has a value everywhere, but no integral.
         raise Intractable(
