@@ -37,8 +37,8 @@ from pycheck.mdp.gain import optimal_gain
 from pycheck.mdp.hitting import hitting_times
 from pycheck.mdp.induction import optimal_values
 from pycheck.mdp.model import Model
+from pycheck.process import prepare_process
 from pycheck.search.strategy import SeededSearch
-from pycheck.workers import prepare_process
 
 TASKS = {"horizon": "V* at horizon 50", "gain": "gain", "hitting": "hitting time"}
 SIZES, WHOLE_PROCESS_SIZE = (100, 1000, 10_000), 20_000
