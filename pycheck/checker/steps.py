@@ -45,7 +45,9 @@ def prove_goal(
     script = _Script(problem)
     start = _State(case.goal, problem.names(case.point), statement.assertion.steps)
     try:
-        proof = prover.deepening(lambda scope: attempted(script.prove, start, scope), facts)
+        proof = prover.deepening(
+            lambda scope: attempted(script.prove, start, scope), case.goal, facts
+        )
     except OutOfBudget:
         if not script.trouble:
             raise

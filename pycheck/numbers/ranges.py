@@ -98,7 +98,7 @@ class Ranges:
             self._known[core] = interval & before
             self._knows_sums |= isinstance(core, Add)
             self._found.clear()
-        for part, allowed in self._parts_allowed(core, interval):
+        for part, allowed in self._parts_allowed(core, self.of(core)):
             news |= self._narrow(part, allowed)
         return news
 

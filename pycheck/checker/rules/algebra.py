@@ -12,11 +12,11 @@ from pycheck.checker.rules.scope import Scope, Subgoal, conclude, first
 from pycheck.numbers import arithmetic
 from pycheck.numbers.domains import implied_by_value
 from pycheck.numbers.logic import compare
-from pycheck.numbers.polynomials import atoms, coefficients, factored, is_rational
+from pycheck.numbers.polynomials import atoms, coefficients, factored, is_rational, together
 from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.sign import IDENTITY
-from pycheck.numbers.terms import Add, Compare, Exp, Formula, Log, Power, Real, Var
+from pycheck.numbers.terms import Accumulation, Add, Compare, Exp, Formula, Log, Power, Real, Var
 
 
 def is_inequality(goal: Formula) -> TypeGuard[Compare]:
@@ -136,6 +136,10 @@ def _eliminating_weights(wanted: Real, known: Real, scope: Scope) -> Iterator[Re
                 yield lines[0][1] / lines[1][1]
 
 
+def _has_sums(value: Real, scope: Scope) -> bool:
+    return has_function(together(value, scope.budget), Accumulation)
+
+
 def _by_combination(
     goal: Compare, fact: Compare, rest: Real, weight: Real, scope: Scope
 ) -> Proof | None:
@@ -143,8 +147,13 @@ def _by_combination(
     strict = goal.relation == fact.relation == "<" and scope.holds(compare(weight, ">", ZERO))
     others = scope.with_facts(other for other in scope.facts.props if other is not fact)
     others = others.noting(implied_by_value(goal, fact))
+    # Getting rid of the sums is progress, not a guess.
+    levels = int(_has_sums(rest, scope) or not _has_sums(goal.slack, scope))
     subgoals = [
         Subgoal(scope.deeper(), fact.relation == "==" or compare(ZERO, "<=", weight)),
-        Subgoal(others.deeper(), compare(ZERO, "<=" if strict else goal.relation, rest)),
+        Subgoal(
+            others.deeper(levels),
+            compare(ZERO, "<=" if strict else goal.relation, together(rest, scope.budget)),
+        ),
     ]
     return conclude(goal, "", f"from {show(fact, 40)} and", subgoals)

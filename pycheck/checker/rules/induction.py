@@ -20,12 +20,19 @@ def by_induction(goal: Formula, scope: Scope) -> Proof | None:
     if not isinstance(goal, Compare) or goal.relation == "!=":
         return None
 
+    sums = [node for node in walk(goal) if isinstance(node, Sum | Product)]
+
     def attempts() -> Iterator[Proof | None]:
         for variable in reversed(variables(goal)):
             if variable.integer and variable not in scope.used and _counts(variable, goal):
                 for side, start, strict in scope.facts.bounds(variable):
                     if side > 0 and not strict and is_integer(start):
-                        yield from _from(goal, scope.deeper().marked(variable), variable, start)
+                        yield from _from(
+                            goal,
+                            scope.deeper(0 if variable in variables(*sums) else 1).marked(variable),
+                            variable,
+                            start,
+                        )
 
     return first(attempts())
 

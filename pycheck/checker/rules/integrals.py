@@ -106,12 +106,11 @@ def _kinks(body: Real, index: Var, scope: Scope) -> Iterator[Real]:
 
 
 def _splitting(goal: Formula, term: Integral, kink: Real, scope: Scope) -> Proof | None:
-    if not scope.holds(has_value(kink)):
+    if kink in (term.low, term.high) or not scope.holds(has_value(kink)):
         return None
-    inside = logic.compare((kink - term.low) * (term.high - kink), ">", kink * 0)
-    if not scope.holds(inside):
-        undecided = not scope.holds(logic.negate(inside))
-        return by_cases(goal, scope, either_way(inside)) if undecided else None
+    if not scope.holds(in_range(term, kink)):
+        ends = (end for end in (term.low, term.high) if not scope.sign(kink - end, strict=False))
+        return first(by_cases(goal, scope, either_way(logic.compare(kink, "<=", e))) for e in ends)
     halves = Integral.of(term.function, term.low, kink) + Integral.of(
         term.function, kink, term.high
     )

@@ -125,6 +125,8 @@ class _Curve:
         scope, variable = self._scope, self.variable
         likely = [bound.value for bound in self._nearest_first(self._axis.bounds)]
         likely += roots(self.slope, variable, scope)
+        for place in likely if variables(self.value) == [variable] else ():
+            scope.tracing(variable, place).hint({})
         unlikely: list[Real] = [ZERO, ONE, *(v for v in variables(self.value) if v is not variable)]
         for node in walk(self.value):
             if isinstance(node, Log):

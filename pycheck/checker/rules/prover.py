@@ -30,7 +30,8 @@ from pycheck.checker.rules.measure import Move, difficulty
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.scope import Scope, Subgoal, attempted, first
 from pycheck.numbers import logic
-from pycheck.numbers.arithmetic import split_scale
+from pycheck.numbers.arithmetic import is_integer, split_scale
+from pycheck.numbers.binding import substitute
 from pycheck.numbers.budget import Budget
 from pycheck.numbers.domains import always_reached
 from pycheck.numbers.polynomials import atoms, is_rational, signed_parts
@@ -43,10 +44,12 @@ from pycheck.numbers.terms import (
     Exp,
     Forall,
     Formula,
+    Integral,
     Power,
     Real,
     Var,
     variables,
+    walk,
 )
 
 PROOF_STEPS = 300_000
@@ -99,6 +102,9 @@ class Prover:
         self._facts: dict[tuple[Formula, ...], Facts] = {}
         self._variables: dict[tuple[str, bool], Var] = {}
         self._nesting = 0
+        self._failure: Formula = False
+        """What holds at a counterexample to the goal at the root of the search."""
+        self._is_false = False
         self._solver = smt.Solver()
 
     def prove(self, goal: Formula, facts: Sequence[Formula]) -> Proof | None:
@@ -107,11 +113,14 @@ class Prover:
         The caller knows that each fact has a value where those before it hold, and the goal where
         all do. May raise `OutOfBudget`.
         """
-        return self.deepening(lambda scope: scope.prove(goal), facts)
+        return self.deepening(lambda scope: scope.prove(goal), goal, facts)
 
     def deepening(
-        self, attempt: Callable[[Scope], Proof | None], facts: Sequence[Formula]
+        self, attempt: Callable[[Scope], Proof | None], goal: Formula, facts: Sequence[Formula]
     ) -> Proof | None:
+        """The same, for a caller that has its own way to begin."""
+        self._failure = logic.all_of([*facts, logic.negate(goal)])
+        self._is_false = False
         scope = Scope(self, self.facts(facts[_MAX_THINNED_FACTS:]), 0)
         for fact in facts[:_MAX_THINNED_FACTS]:
             scope = scope.noting(fact)
@@ -126,7 +135,7 @@ class Prover:
     def facts(self, formulas: Iterable[Formula]) -> Facts:
         key = logic.conjuncts(logic.all_of(formulas))
         if key not in self._facts:
-            self.budget.spend(5)
+            self.budget.spend(5 + 3 * len(key))
             self._facts[key] = Facts(key, self.budget)
         return self._facts[key]
 
@@ -136,8 +145,24 @@ class Prover:
         return self._variables[name, integer]
 
     def hint(self, point: dict[Var, Real]) -> None:
-        if len(self.hints) < _MAX_HINTS and point not in self.hints:
+        if self._is_false or point in self.hints:
+            return
+        if attempted(self._is_counterexample, point):
+            self._is_false = True
+            self.hints.insert(0, point)
+        elif len(self.hints) < _MAX_HINTS:
             self.hints.append(point)
+
+    def _is_counterexample(self, point: dict[Var, Real]) -> bool:
+        """If so, the search can stop. It is for the checker to confirm the point."""
+        nodes = list(walk(self._failure))
+        if any(isinstance(node, Accumulation) for node in nodes) or not all(
+            variable in point and (not variable.integer or is_integer(point[variable]))
+            for variable in variables(self._failure)
+        ):
+            return False
+        self.budget.spend(len(nodes))
+        return resolve(substitute(self._failure, point)) is True
 
     def search(self, goal: Formula, scope: Scope) -> Proof | None:
         self.budget.spend()
@@ -151,7 +176,7 @@ class Prover:
             return Proof("" if given else RANGES, f"{show(goal, 60)}, {reason}")
         memory, key = scope.facts.memory, ("proof", goal)
         known: tuple[Proof | None, int] = memory.get(key, (None, -1))
-        if known[0] or known[1] >= scope.depth or self._nesting > _MAX_NESTING:
+        if known[0] or known[1] >= scope.depth or self._nesting > _MAX_NESTING or self._is_false:
             return known[0]
         # Recorded first, so that a goal that leads back to itself fails.
         memory[key] = None, scope.depth
@@ -196,14 +221,22 @@ class Prover:
 
     def _guesses(self, goal: Formula, scope: Scope) -> Iterator[Proof | None]:
         algebraic = smt.is_algebraic(goal)
-        has_sums = any(isinstance(node, Accumulation) for node in always_reached(goal))
+        kinds = {type(node) for node in always_reached(goal) if isinstance(node, Accumulation)}
+        has_sums = bool(kinds)
+        if (
+            kinds - {Integral}
+            and not scope.used
+            and (point := scope.counterexample(goal, far=True))
+        ):
+            scope.hint(point)
+            return
         yield self._by_z3(goal, scope, _Z3_EFFORT if algebraic else _Z3_GLANCE, not algebraic)
         for rule in _LOGIC + (_FOR_SUMS if has_sums else _FOR_INTEGERS):
             yield attempted(rule, goal, scope)
         if not is_inequality(goal):
             yield attempted(connectives.by_inequalities, goal, scope)
             yield attempted(connectives.by_contradiction, goal, scope)
-        elif has_sums:
+        elif has_sums and (kinds != {Integral} or scope.depth == 1):
             yield attempted(_best_raising, goal, scope)
         elif scope.depth >= _THOROUGH or not any(v.integer for v in variables(goal)):
             yield from _calculus(goal, scope)

@@ -6,7 +6,8 @@ Nothing here is rigorous, and nothing here can lead to a proof: at worst, one is
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, reduce
-from typing import NamedTuple, TypeAlias
+from math import prod
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from flint import arb, fmpq
@@ -47,8 +48,18 @@ _Mask: TypeAlias = NDArray[np.bool_]
 _COUNT = 320
 _ROUNDING = 2.0**-48
 _UNDERFLOW = 1e-200
-_SUMMANDS = (48, 12)
-"""How many members of a sum are evaluated, by how deeply it is nested."""
+
+
+class Plan(NamedTuple):
+    points: int
+    summands: tuple[int, ...]
+    """How many members of a sum are evaluated, by how deeply it is nested."""
+    integers: _Floats | None = None
+    """How far integers are from their bounds, unless that is left to chance."""
+
+
+NEAR = Plan(_COUNT, (48, 12))
+FAR = Plan(4, (40_000,), np.array([100.0, 1000, 8000, 39_000]))
 
 
 class _Estimate(NamedTuple):
@@ -64,13 +75,13 @@ _UNKNOWN = _rounded(np.nan)
 
 
 class Samples:
-    def __init__(self, facts: Facts, unknowns: Sequence[Var], budget: Budget) -> None:
-        self._unknowns, self._floats = unknowns, _Evaluation({}, budget)
+    def __init__(self, facts: Facts, unknowns: Sequence[Var], budget: Budget, plan: Plan) -> None:
+        self._unknowns, self._plan, self._floats = unknowns, plan, _Evaluation({}, budget, plan)
         with np.errstate(all="ignore"):
             for position, variable in enumerate(unknowns):
-                budget.spend(10)
+                budget.spend(20)
                 self._floats.known[variable] = self._draw(facts, variable, position)
-            self._met = np.full(_COUNT, True)
+            self._met = np.full(plan.points, True)
             for fact in facts.formulas:
                 self._met &= self._floats.holds(fact, lenient=True)
 
@@ -83,28 +94,30 @@ class Samples:
         return {name: _rational(self._floats.known[name].value[at]) for name in self._unknowns}
 
     def _draw(self, facts: Facts, variable: Var, position: int) -> _Estimate:
-        ends = {1: np.full(_COUNT, -np.inf), -1: np.full(_COUNT, np.inf)}
-        error = np.zeros(_COUNT)
+        count = self._plan.points
+        ends = {1: np.full(count, -np.inf), -1: np.full(count, np.inf)}
+        error = np.zeros(count)
         for side, bound, _ in facts.bounds(variable):
             if all(other in self._floats.known for other in variables(bound)):
                 estimate = self._floats.of(bound)
                 ends[side] = side * np.fmax(side * ends[side], side * estimate.value)
                 error = np.fmax(error, estimate.error)
         low, high = ends[1], ends[-1]
-        share, distance, sign, near = _dice(position)
+        share, distance, sign, near = (dice[:count] for dice in _dice(position))
         if variable.integer:
             low, high, distance = np.ceil(low), np.floor(high), np.floor(distance * 2)
+            distance = distance if self._plan.integers is None else self._plan.integers
         free = sign * distance
         inward = np.where(np.isfinite(low), low + distance, high - distance)
         value = np.where(np.isfinite(high - low), low + (high - low) * share, inward)
         value = np.where(~np.isfinite(value) | (near & (low <= free) & (free <= high)), free, value)
         if variable.integer:
-            return _Estimate(np.round(value).astype(float), np.zeros(_COUNT))
+            return _Estimate(np.round(value).astype(float), np.zeros(count))
         return _rounded(value, np.where((value == low) | (value == high), error, 0))
 
 
 @cache
-def _dice(position: int) -> tuple[_Floats, _Floats, _Floats, _Mask]:
+def _dice(position: int) -> tuple[NDArray[Any], ...]:
     """Shares of an interval, distances from a bound, signs, and whether to stay near 0."""
     random = np.random.RandomState(position)
 
@@ -131,8 +144,11 @@ def _rational(number: float) -> fmpq:
 class _Evaluation:
     """Each sum or integral that is entered adds a leading axis to the arrays."""
 
-    def __init__(self, known: dict[Term, _Estimate], budget: Budget, nesting: int = 0) -> None:
-        self.known, self._budget, self._nesting = known, budget, nesting
+    def __init__(
+        self, known: dict[Term, _Estimate], budget: Budget, plan: Plan, nesting: int = 0
+    ) -> None:
+        self.known, self._budget, self._plan, self._nesting = known, budget, plan, nesting
+        self._cost = 1 + plan.points * prod(plan.summands[:nesting]) // 1500
 
     def holds(self, formula: Formula, lenient: bool) -> _Mask:
         """Where it surely holds. If `lenient`, a point may lie on a boundary up to rounding."""
@@ -155,7 +171,7 @@ class _Evaluation:
         if isinstance(value, fmpq):
             return _constant(value)
         if value not in self.known:
-            self._budget.spend(1 + 8 * self._nesting)
+            self._budget.spend(self._cost)
             self.known[value] = self._compute(value)
         return self.known[value]
 
@@ -194,7 +210,7 @@ class _Evaluation:
                 tests = [self.holds(test, False) for test in (condition, logic.negate(condition))]
                 columns = zip(self.of(then), self.of(otherwise), strict=True)
                 return _Estimate(*(np.select(tests, column, np.nan) for column in columns))
-            case Accumulation() if self._nesting < len(_SUMMANDS):
+            case Accumulation() if self._nesting < len(self._plan.summands):
                 return self._integral(term) if isinstance(term, Integral) else self._series(term)
         return _UNKNOWN
 
@@ -206,14 +222,18 @@ class _Evaluation:
             if isinstance(part, Var) or term.function.variable not in part.free
         }
         assert isinstance(term.function.body, Real)
-        return _Evaluation(outer, self._budget, self._nesting + 1).of(term.function.body)
+        return _Evaluation(outer, self._budget, self._plan, self._nesting + 1).of(
+            term.function.body
+        )
 
     def _along_new_axis(self, numbers: _Floats) -> _Floats:
         return numbers.reshape(-1, *[1] * (self._nesting + 1))
 
     def _series(self, term: Accumulation) -> _Estimate:
         low, high = self.of(term.low).value, self.of(term.high).value
-        indices = low + self._along_new_axis(np.arange(_SUMMANDS[self._nesting], dtype=float))
+        indices = low + self._along_new_axis(
+            np.arange(self._plan.summands[self._nesting], dtype=float)
+        )
         value, error = self._members(term, indices)
         value = np.where(indices <= high, value, float(isinstance(term, Product)))
         error = np.where(indices <= high, error + np.abs(value) * _ROUNDING, 0)
@@ -226,7 +246,7 @@ class _Evaluation:
     def _integral(self, term: Integral) -> _Estimate:
         low, high = self.of(term.low), self.of(term.high)
         length, results = high.value - low.value, []
-        for count in (_SUMMANDS[self._nesting] // 2, _SUMMANDS[self._nesting] // 3):
+        for count in (NEAR.summands[self._nesting] // 2, NEAR.summands[self._nesting] // 3):
             nodes, weights = map(self._along_new_axis, _gauss(count))
             value, error = self._members(term, low.value + length * (nodes + 1) / 2)
             results.append((value * weights * length / 2).sum(0))

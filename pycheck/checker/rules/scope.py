@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol, TypeVar, cast
 
 from pycheck.checker.rules.facts import Facts
 from pycheck.checker.rules.proof import Proof
-from pycheck.checker.rules.samples import Samples
+from pycheck.checker.rules.samples import FAR, NEAR, Samples
 from pycheck.numbers import logic
 from pycheck.numbers.arithmetic import NoValue
 from pycheck.numbers.binding import substitute
@@ -112,13 +112,14 @@ class Scope:
     def simplify(self, value: Real) -> Real:
         return self.remember(("simplify", value), lambda: simplify(value, self.holds, self.budget))
 
-    def counterexample(self, goal: Formula) -> dict[Var, Real] | None:
+    def counterexample(self, goal: Formula, far: bool = False) -> dict[Var, Real] | None:
         """A point at which floats say that the goal fails. It guides the search, and no more."""
         unknowns = tuple(variables(goal, *self.facts.props))
         samples = self.remember(
-            ("samples", unknowns), lambda: Samples(self.facts, unknowns, self.budget)
+            ("samples", unknowns, far),
+            lambda: Samples(self.facts, unknowns, self.budget, FAR if far else NEAR),
         )
-        return self.remember(("counterexample", goal), lambda: samples.failing(goal))
+        return self.remember(("counterexample", goal, far), lambda: samples.failing(goal))
 
     def plausible(self, goal: Formula) -> bool:
         return goal is True or self.counterexample(goal) is None

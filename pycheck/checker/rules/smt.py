@@ -161,7 +161,7 @@ class _Question:
         if any(map(is_integer, self.atoms)):
             yield True, "smt"
         elif self._opened:
-            yield True, "nlqsat"
+            yield True, "nra"
 
     def is_complete(self) -> bool:
         return not self._opaque and is_algebraic(*self._formulas)

@@ -23,7 +23,7 @@ from pycheck.numbers.terms import Compare, Formula, Real, Term, Var, variables
 
 RULE = "Taylor bisection"
 _ORDER = 9
-_BITS = 256
+_BITS = 512
 _MAX_PIECES = 600
 _NARROWEST = fmpq(1, 2**90)
 _DISTANCES = [
