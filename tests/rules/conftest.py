@@ -1,5 +1,6 @@
 import pytest
 
+from pycheck.checker.decide import LISTED_AT_FIRST
 from pycheck.checker.judge import Judge, Outcome
 from pycheck.checker.problem import Problem
 from pycheck.checker.rules.prover import Prover
@@ -20,7 +21,8 @@ def blindly_proved(monkeypatch):
             patch.setattr("pycheck.checker.judge.PROOF_STEPS", steps)
             problem = Problem(statement)
             findings = (
-                Judge(problem, case, lambda _: True, False).settle() for case in problem.cases(1)
+                Judge(problem, case, lambda _: True, False).settle()
+                for case in problem.cases(LISTED_AT_FIRST)
             )
             return all(finding.outcome in (Outcome.HOLDS, Outcome.OUTSIDE) for finding in findings)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from pycheck.checker.decide import LISTED_AT_FIRST
 from pycheck.checker.judge import Judge, Outcome
 from pycheck.checker.problem import Problem
 from pycheck.language import syntax
@@ -72,7 +73,7 @@ def false_mutants(statement):
     """A reversed conclusion is false, as the claim is true. The others are shown to be."""
     formula = statement.assertion.formula
     yield stating(statement, in_conclusion(formula, reversed_direction))
-    if next(Problem(statement).cases(1)).is_symbolic:
+    if next(Problem(statement).cases(LISTED_AT_FIRST)).is_symbolic:
         constants = [
             in_conclusion(formula, scaled(factor)) for factor in ("1.01", "0.99", "2", "0.5")
         ]

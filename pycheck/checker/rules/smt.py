@@ -45,7 +45,7 @@ _BACKSTOP_MILLISECONDS = 10_000
 _MAX_ATOMS = 60
 _MAX_PAIRED_ATOMS = 8
 _MAX_DEGREE = 40
-_OPERATORS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<="}
+_ABOUT_ZERO = {"==": "(= 0 {})", "!=": "(not (= 0 {}))", "<": "(< 0 {})", "<=": "(<= 0 {})"}
 
 
 class Answer(Enum):
@@ -235,7 +235,7 @@ class _Translation:
                 self._polynomial(part, ring) for part in (form.numerator, form.denominator)
             )
             budget.spend(3 + len(form.numerator) + len(form.denominator))
-            text = f"({_OPERATORS[relation]} 0 {top})"
+            text = _ABOUT_ZERO[relation].format(top)
             if not form.denominator.is_one() and relation in ("<", "<="):
                 text = f"(ite (< 0 {bottom}) {text} ({relation} {top} 0))"
             degree = max(form.numerator.total_degree(), form.denominator.total_degree())
