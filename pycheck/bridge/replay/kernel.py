@@ -5,8 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
-
+from pycheck.bridge.build import lake_build
 from pycheck.bridge.lake import LakeProject
 from pycheck.bridge.sources import lean_project
 
@@ -28,10 +27,9 @@ class Answers:
 
 def check(file: Path) -> Answers:
     project = LakeProject(lean_project())
-    with FileLock(project.folder / ".lake" / "pycheck" / "build.lock"):
-        built = project.lake("build", "--no-ansi", LIBRARY)
+    built = lake_build(project.toolchain, project.folder, [LIBRARY])
     if built.returncode != 0:
-        return Answers(set(), {}, f"the library does not build:\n{built.stdout}{built.stderr}")
+        return Answers(set(), {}, f"the library does not build:\n{built.stdout}")
     run = project.lake("env", "lean", "--json", file.absolute())
     sound, errors = set(), dict[int, str]()
     for line in run.stdout.split("\n")[:-1]:
