@@ -17,7 +17,7 @@ from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.prover import Prover
 from pycheck.checker.rules.scope import Scope, attempted
 from pycheck.checker.rules.substitution import in_terms_of
-from pycheck.checker.values import Environment, Value, written
+from pycheck.checker.values import Arbitrary, Environment, Value, written
 from pycheck.errors import InputError, Place, suggestion
 from pycheck.language import syntax
 from pycheck.language.certificate import Statement, step_name
@@ -156,6 +156,8 @@ class _Script:
         name = step_name(step)
         premise = Problem(self._problem.statement.premises[name], self._problem.effort)
         arguments = self._arguments(step, premise, state, scope)
+        if any(isinstance(value, Arbitrary) for value in arguments.values()):
+            raise Intractable(f"`{name}` cannot be used at an arbitrary model or policy")
         instance = premise.case(lambda binder, _: arguments[binder])
         call = f"{name}({', '.join(written(value) for value in arguments.values())})"
         if instance.obstacle:

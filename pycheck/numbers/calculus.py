@@ -77,6 +77,14 @@ class Taylor:
 
         `None` unless the term is shown to be smooth on the whole ball.
         """
+        # Arb's series stop at a global cap, and report zeros beyond it.
+        cap, ctx.cap = ctx.cap, count
+        try:
+            return self._coefficients(centres, count)
+        finally:
+            ctx.cap = cap
+
+    def _coefficients(self, centres: arb, count: int) -> list[arb] | None:
         series: dict[Node, Any] = {}
 
         def of(part: Real) -> Any:

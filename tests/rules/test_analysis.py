@@ -11,6 +11,7 @@ from pycheck.checker.rules.prover import Prover
 from pycheck.checker.rules.scope import Scope
 from pycheck.numbers.arithmetic import exp, log, power, sqrt
 from pycheck.numbers.budget import Budget
+from pycheck.numbers.calculus import Taylor
 from pycheck.numbers.intervals import End, Interval
 from pycheck.numbers.limits import limit
 from pycheck.numbers.terms import Var
@@ -59,6 +60,11 @@ def test_interval_functions_contain_their_values(member):
 
 
 x = Var("x")
+
+
+def test_taylor_coefficients_go_beyond_the_global_cap():
+    coefficients = Taylor(exp(x), x).at(arb(0), ctx.cap + 3)
+    assert coefficients[-1] > 0
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ PROVED = {
     ],
     "telescoping": [f"{NX} where 0 <= x < 1: sum(k*x^k for k in 0..n) <= x/(1 - x)^2"],
     "comparison with an integral": [f"{N}: sum(1/k^2 for k in 1..n) <= 1.65"],
-    "termwise bounds": [f"{NX}: sum(exp(k*x) for k in 1..n) >= sum(1 + k*x for k in 1..n)"],
+    "termwise bounds": [f"{NX}: sum(1/(1 + (k - n*x)^2) for k in 1..n) <= n"],
     "an antiderivative": [
         "integral(fun (x) => x^2, 0, 1) == 1/3",
         f"{X} where x > 0: integral(fun (t) => log(t), 1, x) == x*log(x) - x + 1",

@@ -35,6 +35,9 @@ def test_steps_prove(decide, text, evidence):
         "claim l: forall x in Real where x > 1: x^2 > 1\n"
         "claim c: forall x in Real where x > 0: x^2 > 1 by l(x)",
         "claim l: forall x in Real: x > 1\nclaim c: forall x in Real: x > 0 by l(x)",
+        "claim l: forall n in Int, k in 1..abs(n - 98765): n != 98765\n"
+        "claim c: forall M in MDP(horizon = 1, states = 1, actions = 1), n in Int: n != 98765 "
+        "by l(n, M)",
         "claim c: forall x in Real: x >= 0 by substitute(u = x^2)",
         "claim c: forall x in Real: x > 0 by substitute(u = log(x))",
         "claim c: forall x in Real: x != 0 by cases(1/x > 0, 1/x < 0)",

@@ -19,6 +19,7 @@ from pycheck.numbers.terms import (
     Compare,
     Formula,
     Integral,
+    Lambda,
     Max,
     Real,
     Var,
@@ -97,7 +98,7 @@ def evaluation(
 
 
 def _kinks(body: Real, index: Var, scope: Scope) -> Iterator[Real]:
-    for node in walk(body):
+    for node in walk(body, enter=lambda node: not isinstance(node, Lambda)):
         match node:
             case Abs(difference) | Compare(slack=difference) if depends(difference, index):
                 yield from roots(difference, index, scope)

@@ -167,7 +167,7 @@ class Prover:
     def search(self, goal: Formula, scope: Scope) -> Proof | None:
         self.budget.spend()
         if goal is True:
-            return Proof("", "clear")
+            return Proof("", "it holds")
         if scope.facts.plainly_false:
             return Proof(RANGES, "this cannot happen")
         if scope.evident(goal):

@@ -40,6 +40,7 @@ from pycheck.numbers.terms import (
     Term,
     Var,
     variables,
+    walk,
 )
 
 _Floats: TypeAlias = NDArray[np.float64]
@@ -244,6 +245,9 @@ class _Evaluation:
         return _unless_tiny(_rounded(total, np.abs(total) * (error / np.abs(value)).sum(0)))
 
     def _integral(self, term: Integral) -> _Estimate:
+        if any(isinstance(node, Abs | Max | If | Floor) for node in walk(term.function)):
+            # At a kink, two quadratures may agree and both be wrong.
+            return _UNKNOWN
         low, high = self.of(term.low), self.of(term.high)
         length, results = high.value - low.value, []
         for count in (NEAR.summands[self._nesting] // 2, NEAR.summands[self._nesting] // 3):
