@@ -129,3 +129,34 @@ def test_solve_refuses(run, tmp_path):
     for words in (["--state", 2], ["--target", 0, "--horizon", 2], ["-o", model]):
         assert run("solve", model, *words)[0] == 2
     assert model.read_text().startswith("s,a")
+
+
+def test_a_step_after_an_impossible_history_adds_nothing(decide):
+    learner = """
+    let B = mdp(states = 1, actions = 2, reward = fun (s, a) => 0, transition = fun (s, a, n) => 1)
+    let L(p, q) = fun (h, a) =>
+      if steps(h) == 0 then [p, 1 - p][a] else
+      if action_at(h, 0) == 0 then [q/p, 1 - q/p][a] else 1/2
+    let twice(h) = if action_at(h, 0) == 0 and action_at(h, 1) == 0 then 1 else 0
+    claim c: forall x, q in Real where 0 <= q and abs(7*x - 1234) <= 1
+      and (7*x == 1234 or q <= abs(7*x - 1234)):
+      expectation(B, L(abs(7*x - 1234), q), 0, 2, twice) ==
+    """
+    assert decide(f"{learner} q").verdict != "proved"
+    assert decide(f"{learner} if 7*x == 1234 then 0 else q").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("parts", "use"),
+    [
+        ("gain = 2/3, bias = fun (s) => 2*s/3*one(), policy = [0, 1]", "gain(M, 0, witness = w)"),
+        ("times = fun (s) => (1 - s)*one()", "hitting_time(M, 0, 1, witness = w)"),
+    ],
+)
+def test_each_use_of_a_witness_needs_it_to_have_a_value(parts, use, decide):
+    # The first use is never reached, which no comparison of constants shows.
+    text = f"""{MODELS} let M = flip(1)
+    let one() = if (forall x in Real: x/x == 1) then 1 else 1
+    let w = witness({parts})
+    claim c: (forall y in Real where y^2 < 0: {use} > 0) and {use} > 0"""
+    assert decide(text).verdict == "undefined"

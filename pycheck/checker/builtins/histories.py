@@ -17,6 +17,7 @@ from pycheck.checker.site import Site
 from pycheck.checker.values import Value
 from pycheck.mdp.model import Layer
 from pycheck.numbers import arithmetic
+from pycheck.numbers.domains import has_value
 from pycheck.numbers.logic import all_of, compare
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Real
@@ -70,11 +71,13 @@ class _Interaction:
             if len(history.steps) == length:
                 yield history, probability
                 continue
-            with self._site.context.assuming(compare(probability, "!=", ZERO)):
-                pending += [
-                    (History(start, (*history.steps, step)), probability * chance)
-                    for step, chance in self.next_steps(history)
-                ]
+            possible = compare(probability, "!=", ZERO)
+            with self._site.context.assuming(possible):
+                for step, chance in self.next_steps(history):
+                    # Unguarded, p * (q/p) would cancel to q, also where p is 0.
+                    if not isinstance(chance, fmpq) and has_value(chance) is not True:
+                        chance = arithmetic.conditional(possible, chance, ZERO)
+                    pending.append((History(start, (*history.steps, step)), probability * chance))
 
 
 def expectation(site: Site, M: Value, learner: Value, s: Value, T: Value, f: Value) -> Real:

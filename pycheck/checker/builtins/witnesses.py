@@ -40,6 +40,7 @@ class Witness:
         site.context.note(_CHECKED)
         if model in self._gains:
             return self._gains[model]
+        asked = len(site.context.obligations)
         gain, bias = (self._values(site, model, name) for name in ("gain", "bias"))
         policy, layer = self._policy(site, model), model.layer(1)
         try:
@@ -48,7 +49,8 @@ class Witness:
                 bellman.check_gain(
                     rewarded(layer), bellman.GainWitness(common_gain, common_bias, policy)
                 )
-            self._gains[model] = gain
+            if len(site.context.obligations) == asked:
+                self._gains[model] = gain
         except NotRational:
             _oblige_gain(site, layer, gain, bias, policy)
         return gain
@@ -57,12 +59,14 @@ class Witness:
         site.context.note(_CHECKED)
         if (model, target) in self._times:
             return self._times[model, target]
+        asked = len(site.context.obligations)
         proposed, layer = self._values(site, model, "times"), model.layer(1)
         try:
             (common,) = _over_one_denominator(proposed)
             with _failing_as_undefined(site):
                 found = bellman.check_hitting_times(transitions(layer), target, common)
-            self._times[model, target] = found
+            if len(site.context.obligations) == asked:
+                self._times[model, target] = found
         except NotRational:
             _oblige_times(site, layer, target, proposed)
             found = bellman.HittingTimes(proposed, np.ones(model.states, bool))
