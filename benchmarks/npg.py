@@ -24,8 +24,8 @@ from pycheck.mdp.simulation import Simulation
 
 Shape = tuple[int, int, int, int]
 
-TUNED = [(5, 3, 3, 100), (10, 20, 4, 100), (20, 100, 5, 100), (10, 2, 2, 10_000)]
-UNTUNED = [(8, 7, 3, 500), (15, 50, 2, 300), (6, 150, 6, 60), (25, 6, 4, 2000), (60, 12, 3, 150)]
+TUNED = [(5, 3, 3, 100), (10, 20, 4, 100), (20, 100, 5, 100), (10, 2, 2, 10_000), (6, 150, 6, 60)]
+UNTUNED = [(12, 9, 5, 250), (7, 40, 3, 700), (35, 15, 2, 400), (16, 70, 4, 120)]
 LONG_RUN = 20, 100, 5, 2000
 LONGEST_RUN = 20, 100, 5, 100_000
 SEED = 7
@@ -109,6 +109,15 @@ def seconds_and_megabytes(command: list[str]) -> tuple[float, float]:
     return float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
+def start_up_ratio() -> float:
+    with TemporaryDirectory() as folder:
+        (certificate := Path(folder, "small.cert")).write_text(SMALL_CERTIFICATE)
+        commands = [*PYCHECK, "verify", str(certificate)], [sys.executable, "-c", "import sympy"]
+        rounds = [[process_seconds(command, 1) for command in commands] for _ in range(7)]
+    verify, sympy = map(min, zip(*rounds, strict=True))
+    return verify / sympy
+
+
 def whole_runs() -> list[list[object]]:
     *sizes, T = LONG_RUN
     model = random_model(SEED, *sizes)
@@ -116,16 +125,12 @@ def whole_runs() -> list[list[object]]:
     speedup = peers.decimal_seconds(model, T)[0] / command_line
     tenth, whole = interleaved(*(lambda t=t: certified_gap(model, t, 6) for t in (T // 2, 5 * T)))
     longest, megabytes = seconds_and_megabytes(gap_command(LONGEST_RUN))
-    with TemporaryDirectory() as folder:
-        (certificate := Path(folder, "small.cert")).write_text(SMALL_CERTIFICATE)
-        verify = process_seconds([*PYCHECK, "verify", str(certificate)], repeats=7)
-    sympy = process_seconds([sys.executable, "-c", "import sympy"], repeats=7)
     return [
         [f"`pycheck eval` at {LONG_RUN}: times faster than Decimal (scaled)", "≥ 1,000", speedup],
         [f"Time at T = {5 * T:,} over time at T = {T // 2:,}, same model", "≤ 12", whole / tenth],
         [f"`pycheck eval` at {LONGEST_RUN}: peak MB", "< 1,000", megabytes],
         ["The same: seconds", "", longest],
-        ["`pycheck verify` on a small certificate, over `import sympy`", "≤ 1", verify / sympy],
+        ["`pycheck verify` on a small certificate, over `import sympy`", "≤ 1", start_up_ratio()],
     ]
 
 
