@@ -71,7 +71,7 @@ REFUSED = {
     "Nat.gcd 4 6 = 2": "`Nat.gcd 4 6` has no counterpart",
     "double (1 : Fin 2) = 0": "is not about numbers",
     "(Pair.mk 1).left = 1": "has no counterpart",
-    "∀ p : Bool, p = p": "`Bool` is the type of `p`, and no domain",
+    "∀ p : Bool, p = p": "`Bool` is the type of `p`, and Python has no such domain",
     "@LT.lt Nat backwards 2 1": "uses an instance that is not the usual one",
     "@double Rat ⟨fun a _ => a⟩ 1 = 1": "uses an instance that is not the usual one",
 }

@@ -90,8 +90,10 @@ private def domainOf (translate : Translator) (narrowings : Narrowings)
   | some .int => return infinite (.atom "Int")
   | _ =>
     if (← entry? .reals (← whnfR type)).isSome then return infinite (.atom "Real")
+    let reason := if (← entry? .domain type).isSome then "can only sample it for an outer `∀`"
+      else "has no such domain"
     let some entry := entry
-      | untranslatable type s!"is the type of `{name.eraseMacroScopes}`, and no domain in Python"
+      | untranslatable type s!"is the type of `{name.eraseMacroScopes}`, and Python {reason}"
     return { infinite (← fill translate (← entry.bind type) entry.template) with implies }
 
 /-- `word` over `variables`, and whether it ranges over finitely many points. -/
