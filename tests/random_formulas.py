@@ -9,6 +9,7 @@ in mpmath, and abstains on a comparison that is too close to call.
 import argparse
 import math
 import operator
+import re
 import sys
 from collections import Counter
 from fractions import Fraction
@@ -26,6 +27,7 @@ from pycheck.workers import Stopped, run_jobs
 
 DIGITS = 120
 POINTS = 60
+RATIONAL = re.compile(r"-?\d+(/\d+)?")
 RELATIONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -361,9 +363,7 @@ def trial(seed, effort):
             [some_point(random, domains) for _ in range(POINTS)],
             allowed | {"outside"},
         )
-    elif result.counterexample and not any(
-        c.isalpha() for v in result.counterexample.values() for c in v
-    ):
+    elif result.counterexample and all(map(RATIONAL.fullmatch, result.counterexample.values())):
         points = [{name: Fraction(number) for name, number in result.counterexample.items()}]
         if "integral" in text(body) + text(hypothesis) and result.verdict == "undefined":
             # The oracle samples the integrand, and may step over the point without a value.

@@ -28,7 +28,7 @@ from pycheck.language import syntax
 from pycheck.language.certificate import Definition
 from pycheck.numbers import arithmetic, logic
 from pycheck.numbers.binding import quantify
-from pycheck.numbers.rationals import ONE, ZERO, from_decimal
+from pycheck.numbers.rationals import ONE, ZERO, from_decimal, key_of
 from pycheck.numbers.sign import Effort
 from pycheck.numbers.terms import Exists, Forall, Formula, Real, Var
 
@@ -100,7 +100,7 @@ class Evaluator:
         arguments: list[Value],
         names: Environment,
     ) -> Value:
-        key = tuple([(v.p, v.q) if type(v) is fmpq else v for v in arguments])
+        key = tuple(map(key_of, arguments))
         recording = remembered.pop(key, None)
         if recording is None:
             before = self.context.budget.spent

@@ -6,11 +6,12 @@ from typing import TypeVar
 
 from pycheck.checker.context import Context, Intractable, Obligation, Undefined
 from pycheck.checker.evaluator import Evaluator
-from pycheck.checker.values import Arbitrary, Domain, Environment, Numbers, Value
+from pycheck.checker.values import Arbitrary, Domain, Environment, Numbers, Value, is_a_value
 from pycheck.language import syntax
 from pycheck.language.certificate import Statement
 from pycheck.language.names import outer_quantifiers
 from pycheck.numbers.budget import Budget
+from pycheck.numbers.logic import all_of
 from pycheck.numbers.terms import Formula, Node, Var
 
 Point = Mapping[str, Value]
@@ -132,7 +133,7 @@ class Problem:
             case.context.budget.spend()
             inner = replace(case, point={**case.point, part.name: value})
             if not isinstance(value, Arbitrary) and (not trusted or isinstance(value, Var)):
-                inner = _assuming(inner, domain.contains(value))
+                inner = _assuming(inner, all_of([is_a_value(value), domain.contains(value)]))
             yield from self._extend(inner, position + 1, members, listed * size, trusted)
 
     def _evaluated(

@@ -11,10 +11,11 @@ from flint import fmpq
 from pycheck.language import syntax
 from pycheck.language.names import free_names
 from pycheck.numbers import arithmetic
+from pycheck.numbers.domains import has_value
 from pycheck.numbers.logic import all_of, any_of, compare
 from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ZERO
-from pycheck.numbers.terms import Formula, Real
+from pycheck.numbers.terms import Formula, Real, Term
 
 Value: TypeAlias = Any
 Environment: TypeAlias = Mapping[str, Value]
@@ -134,6 +135,11 @@ class Family:
 
 def is_whole(value: Real) -> Formula:
     return compare(arithmetic.floor(value), "==", value)
+
+
+def is_a_value(proposed: Value) -> Formula:
+    """Whoever solved an equation for a point may have come up with `log(1 - exp(1))`."""
+    return has_value(proposed) if isinstance(proposed, Term) and not proposed.free else True
 
 
 def noun_of(value: Value) -> str:

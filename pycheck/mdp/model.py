@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from flint import fmpq
 from numpy.typing import NDArray
 
 from pycheck.numbers.printing import show
-from pycheck.numbers.rationals import ZERO
+from pycheck.numbers.rationals import ZERO, key_of
 from pycheck.numbers.terms import Real
 
 Indices = NDArray[np.int64]
@@ -31,7 +30,7 @@ class Pool(Generic[_Number]):
         self._positions: dict[object, int] = {}
 
     def position(self, value: _Number) -> int:
-        key = (value.p, value.q) if isinstance(value, fmpq) else value
+        key = key_of(value)
         position = self._positions.setdefault(key, len(self.values))
         if position == len(self.values):
             self.values.append(value)

@@ -14,7 +14,7 @@ from pycheck.mdp.model import Model
 from pycheck.mdp.policies import Choice, Policy, uniform
 from pycheck.mdp.record import Question
 from pycheck.mdp.simulation import Simulation, Steps
-from pycheck.numbers.rationals import ZERO
+from pycheck.numbers.rationals import ZERO, key_of
 from pycheck.numbers.terms import Quantity, Real, Term
 
 
@@ -23,7 +23,7 @@ def run(model: Model, steps: Steps) -> "Run":
     # A run is kept only while a term or a policy refers to it: a search tries many step sizes.
     runs: WeakValueDictionary[object, Run] = model.derived.setdefault(Run, WeakValueDictionary())
     if isinstance(steps, Real):
-        return runs.get(steps) or runs.setdefault(steps, Run(model, steps))
+        return runs.get(key := key_of(steps)) or runs.setdefault(key, Run(model, steps))
     if not steps or (steps[-1] == steps[0] and steps.count(steps[0]) == len(steps)):
         return run(model, steps[0] if steps else ZERO)
     schedule = list(steps)

@@ -33,3 +33,8 @@ def combine(operation: Callable[[fmpq, fmpq], fmpq], values: list[fmpq], unit: f
         odd_one = level[-1:] if len(level) % 2 else []
         level = [*map(operation, level[::2], level[1::2]), *odd_one]
     return reduce(operation, level)
+
+
+def key_of(value: object) -> object:
+    """What stands for a value in a dict. Hashing an `fmpq` is slow, and fails as Python exits."""
+    return (value.p, value.q) if type(value) is fmpq else value

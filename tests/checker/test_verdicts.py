@@ -67,6 +67,8 @@ CASES = {
     ],
     "vacuous": [
         "forall n in 1..0: n == 7",
+        "forall x in Real where exp(x) == 1 - exp(1): false",
+        "forall x in Real where x*(log(6) - log(2) - log(3)) == 1: true",
         "forall n in 1..5 where n > 5: 1/0 == 1",
         "forall x in Real where x^2 < 0: x == x",
         "forall n in Int where 0 < n < 1: n == 7",

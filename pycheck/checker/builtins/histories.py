@@ -11,8 +11,8 @@ from typing import ClassVar, NamedTuple
 
 from flint import fmpq
 
+from pycheck.checker.builtins.distributions import require_distribution
 from pycheck.checker.builtins.long_run import stationary
-from pycheck.checker.builtins.models import require_distribution
 from pycheck.checker.site import Site
 from pycheck.checker.values import Value
 from pycheck.mdp.model import Layer

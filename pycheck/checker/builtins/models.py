@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from flint import fmpq
 
 from pycheck.checker.builtins.distributions import Rows
-from pycheck.checker.builtins.distributions import require_distribution as require_distribution
 from pycheck.checker.site import Site
-from pycheck.checker.values import Closure, Domain, Listed, Numbers, Value
+from pycheck.checker.values import Closure, Domain, Listed, Numbers, Value, is_a_value
 from pycheck.mdp.model import MAX_HORIZON, MAX_ROWS, Layer, Model
 from pycheck.numbers import arithmetic
 from pycheck.numbers.logic import all_of, compare
@@ -137,6 +136,7 @@ def _well_formed(layer: Layer) -> Formula:
             row = dict(entries := list(layer.successors(state, action)))
             pay = layer.reward_of(state, action)
             conditions += [
+                *map(is_a_value, (pay, *row.values())),
                 len(row) == len(entries) and all(0 <= n < layer.states for n in row),
                 *(compare(number, ">=", ZERO) for number in (pay, ONE - pay, *row.values())),
                 compare(arithmetic.add(*row.values()), "==", ONE),

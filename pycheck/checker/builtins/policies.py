@@ -6,10 +6,10 @@ from functools import lru_cache, partial, wraps
 
 from flint import fmpq
 
-from pycheck.checker.builtins.models import require_distribution
+from pycheck.checker.builtins.distributions import require_distribution
 from pycheck.checker.context import Intractable, Recording
 from pycheck.checker.site import Site
-from pycheck.checker.values import Builtin, Closure, Domain, Value
+from pycheck.checker.values import Builtin, Closure, Domain, Value, is_a_value
 from pycheck.language.names import free_names
 from pycheck.mdp import npg as npg_runs
 from pycheck.mdp import policies
@@ -136,6 +136,7 @@ class Policies(Domain):
             yield len(layer) == self.model.states
             for s, row in enumerate(layer):
                 yield set(row) <= set(self.model.layer(h).available(s))
+                yield from map(is_a_value, row.values())
                 yield from (compare(share, ">=", ZERO) for share in row.values())
                 yield compare(arithmetic.add(*row.values()), "==", ONE)
 
