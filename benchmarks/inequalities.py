@@ -66,7 +66,8 @@ def by_z3(statement: Statement) -> bool:
         z3.ForAll([a], z3.Implies(a > 0, exp(log(a)) == a)),
         z3.ForAll([a, b], z3.Implies(a < b, exp(a) < exp(b))),
     ]
-    solver, whole = z3.Solver(), {}
+    solver = z3.Solver()
+    whole: dict[terms.Var, Any] = {}
 
     def leaf(node: Any, inner: Callable[[Any], Any]) -> Any:
         match node:

@@ -122,5 +122,6 @@ def _regular(node: Node, variable: Var, smooth: bool) -> Formula:
         case Integral(function, _, _) if variable not in function.free:
             index, body = opened(function)
             regular = all_of(_regular(part, index, smooth) for part in always_reached(body))
-            return quantify(Forall, index, implies(in_range(node, index), regular))
+            throughout = quantify(Forall, index, implies(in_range(node, index), regular))
+            return regular is not False and throughout
     return False

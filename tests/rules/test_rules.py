@@ -32,6 +32,7 @@ PROVED = {
         f"{XY} where 0 <= y <= 1: y*exp(x*(1 - y)) + (1 - y)*exp(-x*y) <= exp(x^2/8)",
         f"{X} where x > 0: (x + 1/2)*log(1 + 1/x) > 1",
         f"{X} where x > 0: x*log(x) >= -1/exp(1)",
+        f"{X} where x >= 1: log(x)^3 <= 27*x/exp(3)",
         f"{XY} where x > 0 and y >= 2*x*log(x) and y > 0: y >= x*log(y)",
     ],
     "Taylor bisection": [f"{X} where 0 <= x <= 3/2: exp(x) <= 1 + x + x^2/2 + x^3/3"],
@@ -41,7 +42,10 @@ PROVED = {
     ],
     "telescoping": [f"{NX} where 0 <= x < 1: sum(k*x^k for k in 0..n) <= x/(1 - x)^2"],
     "comparison with an integral": [f"{N}: sum(1/k^2 for k in 1..n) <= 1.65"],
-    "termwise bounds": [f"{NX}: sum(1/(1 + (k - n*x)^2) for k in 1..n) <= n"],
+    "termwise bounds": [
+        f"{NX}: sum(1/(1 + (k - n*x)^2) for k in 1..n) <= n",
+        f"{N}: sum(1/(n - k + 1) for k in 1..n) == sum(1/k for k in 1..n)",
+    ],
     "an antiderivative": [
         "integral(fun (x) => x^2, 0, 1) == 1/3",
         f"{X} where x > 0: integral(fun (t) => log(t), 1, x) == x*log(x) - x + 1",
@@ -113,6 +117,13 @@ def test_rejects(decide, blindly_proved, verdict, claim):
     assert decide(text).verdict.value == verdict
     (statement,) = Loader(NAMES).read(Source("test.cert", text)).statements
     assert not blindly_proved(statement, steps=15_000)
+
+
+@pytest.mark.parametrize("integrand", ["floor(t)", "max(t - 1, 0)", "if t < 1 then 0 else t"])
+def test_an_integrand_without_a_derivative_is_not_differentiated(decide, monkeypatch, integrand):
+    monkeypatch.setattr("pycheck.checker.judge.PROOF_STEPS", 20_000)
+    claim = f"claim c: {X} where x > 0: integral(fun (t) => {integrand}, 0, x) <= x^2/2"
+    assert decide(claim).verdict.value in ("proved", "undecided")
 
 
 def test_contradictory_hypotheses_are_vacuous(decide):

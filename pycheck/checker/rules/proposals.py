@@ -20,7 +20,7 @@ from pycheck.numbers.terms import Add, Exp, Log, Mul, Power, Real, Term, Var
 
 _MAX_SIZE = 40
 _MAX_CALLS = 1_500_000
-_STEPS = 2000
+_STEPS, _STEPS_IN_VAIN = 2000, 4000
 
 
 class _Untranslatable(Exception):
@@ -71,6 +71,7 @@ def _proposal(method: Callable[..., Any], body: Real, index: Var, scope: Scope) 
         with suppress(_TooLong, Exception):
             arguments = translator.sympy, translator.outward(body), translator.outward(index)
             return translator.inward(_limited(lambda: method(*arguments)))
+        scope.budget.spend(_STEPS_IN_VAIN)
         return None
 
     return scope.with_facts([]).remember((method.__name__, body, index), work)

@@ -75,7 +75,8 @@ def _isolated(goal: Compare, scope: Scope) -> Iterator[tuple[tuple[Real, Real], 
         products = [side for side in sides if not isinstance(arithmetic.split_scale(side)[1], Add)]
         degrees = {_degree(atom) for side in products for atom in atoms(side)} - {None}
         if sides[0] != 0 and sides[1] != 0:
-            if 0 in degrees or (degrees and with_logs):
+            log_in_product = len(products) == 2 and any(map(_is_product_with_log, sides))
+            if 0 in degrees or (degrees and with_logs) or log_in_product:
                 yield sides, 0
             elif len(degrees) == 1:
                 yield sides, degrees.pop() or 0
@@ -85,6 +86,10 @@ def _isolated(goal: Compare, scope: Scope) -> Iterator[tuple[tuple[Real, Real], 
         line = coefficients(goal.slack, atom, scope.budget)
         if len(line) == 2 and line[0] != 0 and (sign := scope.likely_sign(line[1])):
             yield (-line[0], line[1] * atom) if sign > 0 else (-line[1] * atom, line[0]), degree
+
+
+def _is_product_with_log(side: Real) -> bool:
+    return isinstance(arithmetic.split_scale(side)[1], Mul) and has_function(side, Log)
 
 
 def _degree(atom: Term) -> int | None:

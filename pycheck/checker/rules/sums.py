@@ -9,7 +9,7 @@ from pycheck.checker.rules.algebra import is_inequality
 from pycheck.checker.rules.cases import by_cases, either_way
 from pycheck.checker.rules.integrals import evaluation, member, primitive_of, unmet_condition
 from pycheck.checker.rules.proof import Proof
-from pycheck.checker.rules.proposals import antidifference
+from pycheck.checker.rules.proposals import antiderivative, antidifference
 from pycheck.checker.rules.scope import Scope, Subgoal, attempted, conclude, first
 from pycheck.numbers import arithmetic
 from pycheck.numbers.binding import accumulate, apply, substitute
@@ -92,9 +92,10 @@ def by_members(goal: Formula, scope: Scope) -> Proof | None:
                 body, rest = body + line[1] * apply(term.function, term.low + offset), line[0]
         reason = f"for each {index.name} from {show(lead.low, 20)} to {show(lead.high, 20)}:"
         spread = Subgoal(inside, compare(ZERO, goal.relation, body * sign + rest / length * sign))
-        if body != 0:
-            yield conclude(goal, "termwise bounds", reason, [spread])
-        if body != 0 and rest != 0 and goal.relation != "==":
+        if rest == goal.slack:
+            return
+        yield conclude(goal, "termwise bounds", reason, [spread])
+        if rest != 0 and goal.relation != "==":
             apart = [Subgoal(inside, compare(ZERO, "<=", body * sign))]
             apart.append(Subgoal(scope.deeper(), compare(ZERO, goal.relation, rest), "the rest"))
             yield conclude(goal, "termwise bounds", reason, apart)
@@ -112,7 +113,11 @@ def by_end_member(goal: Formula, scope: Scope) -> Proof | None:
         subgoal = Subgoal(inner, substitute(goal, {term: _peeled(term, low, high)}))
         return conclude(goal, "peeling", "by taking out one member:", [subgoal])
 
-    terms = _reached_sums(goal)[:1] if is_inequality(goal) and "peeling" not in scope.used else []
+    terms = (
+        _sums_to_bound(goal, scope)[:1]
+        if is_inequality(goal) and "peeling" not in scope.used
+        else []
+    )
     ends = ((term, term.low + a, term.high - b) for term in terms for a, b in ((1, 0), (0, 1)))
     return first(attempt(*option) for option in ends)
 
@@ -135,6 +140,11 @@ def by_telescoping(goal: Formula, scope: Scope) -> Proof | None:
 
 def _reached_sums(goal: Formula) -> list[Sum]:
     return [node for node in dict.fromkeys(always_reached(goal)) if isinstance(node, Sum)]
+
+
+def _sums_to_bound(goal: Formula, scope: Scope) -> list[Sum]:
+    """Inside an induction, a bound that works would have worked without it."""
+    return [term for term in _reached_sums(goal) if scope.used.isdisjoint(term.free)]
 
 
 def _telescoping(goal: Formula, term: Sum, scope: Scope) -> Proof | None:
@@ -187,7 +197,9 @@ def by_integral_test(goal: Formula, scope: Scope) -> Proof | None:
                 return
 
     terms = [
-        term for term in _reached_sums(goal) if scope.holds(compare(term.low, "<=", term.high))
+        term
+        for term in _sums_to_bound(goal, scope)
+        if scope.holds(compare(term.low, "<=", term.high))
     ]
     return first(proof for term in terms for proof in attempts(term))
 
@@ -205,7 +217,8 @@ class _IntegralTest:
     def bounds(self, side: int) -> Iterator[tuple[Real, list[Subgoal]]]:
         """Lower (`side` 1) or upper (-1) bounds, each with the subgoals that it rests on."""
         x, low, high = self._x, self._low, self._high
-        if smooth(self._body, x) is False:
+        inside = self._scope.assuming(compare(low, "<", x), compare(x, "<", high))
+        if smooth(self._body, x) is False or antiderivative(self._body, x, inside) is None:
             return
         slope = derivative(self._body, x) * side
         bend = derivative(slope, x)
@@ -220,6 +233,7 @@ class _IntegralTest:
             (HALF, HALF, ZERO, -bend),
         ]
         for before, after, added, nonnegative in table:
+            self._scope.budget.spend(100)
             found = attempted(self._integral, low - before, high + after, nonnegative)
             if found is not None:
                 yield self._head + added + found[0], found[1]
