@@ -32,7 +32,6 @@ PROVED = {
         f"{XY} where 0 <= y <= 1: y*exp(x*(1 - y)) + (1 - y)*exp(-x*y) <= exp(x^2/8)",
         f"{X} where x > 0: (x + 1/2)*log(1 + 1/x) > 1",
         f"{X} where x > 0: x*log(x) >= -1/exp(1)",
-        f"{X} where x >= 1: log(x)^3 <= 27*x/exp(3)",
         f"{XY} where x > 0 and y >= 2*x*log(x) and y > 0: y >= x*log(y)",
     ],
     "Taylor bisection": [f"{X} where 0 <= x <= 3/2: exp(x) <= 1 + x + x^2/2 + x^3/3"],
@@ -54,6 +53,7 @@ PROVED = {
     "a witness": [f"{X}: exists n in Int: n > x"],
     "intermediate values": ["exists x in Real: exp(x) == 3*x"],
     "": [
+        f"{X} where x >= 1: log(x)^3 <= 27*x/exp(3)",
         f"{X} where x != 0: exp(x) > 1 + x",
         f"{N}: (-1)^(2*n) == 1",
         f"{N} where n >= 4: 2^n >= n^2",
