@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from flint import fmpq
+
 from pycheck.checker.rules import (
     algebra,
     boxes,
@@ -46,7 +48,9 @@ from pycheck.numbers.terms import (
     Formula,
     Integral,
     Power,
+    Product,
     Real,
+    Sum,
     Var,
     variables,
     walk,
@@ -58,6 +62,7 @@ RANGES = "interval arithmetic"
 _DEPTHS = (1, 2, 3, 4, 6, 9)
 _THOROUGH = 3
 _MAX_NESTING = 45
+_LONGEST_HINT = 50_000
 _MAX_HINTS = 60
 _MAX_THINNED_FACTS = 40
 _Z3_GLANCE, _Z3_EFFORT, _BOX_EFFORT = 600, 2500, 1200
@@ -145,13 +150,20 @@ class Prover:
         return self._variables[name, integer]
 
     def hint(self, point: dict[Var, Real]) -> None:
-        if self._is_false or point in self.hints:
+        if self._is_false or point in self.hints or self._has_long_range(point):
             return
         if attempted(self._is_counterexample, point):
             self._is_false = True
             self.hints.insert(0, point)
         elif len(self.hints) < _MAX_HINTS:
             self.hints.append(point)
+
+    def _has_long_range(self, point: dict[Var, Real]) -> bool:
+        """Whether the checker would have to add up very many terms there."""
+        ranges = (node for node in walk(self._failure) if isinstance(node, Sum | Product))
+        counters = variables(*(node.high - node.low for node in ranges))
+        values = (point.get(counter) for counter in counters)
+        return any(isinstance(value, fmpq) and abs(value) > _LONGEST_HINT for value in values)
 
     def _is_counterexample(self, point: dict[Var, Real]) -> bool:
         """If so, the search can stop. It is for the checker to confirm the point."""
