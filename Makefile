@@ -7,7 +7,7 @@ gate: install
 	$(BIN)/pycheck gate
 
 test: install
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

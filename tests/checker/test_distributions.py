@@ -2,7 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from pycheck import evaluate
+from pycheck import InputError, evaluate
+from pycheck.checker.builtins import distributions
 
 STATES = 50
 
@@ -36,3 +37,9 @@ def test_long_rows_are_read_exactly(transition, mean_successor_of_seven):
 )
 def test_a_fault_in_one_entry_of_a_long_row_is_found(transition):
     assert evaluate(f"states({model(transition)})").verdict == "undefined"
+
+
+def test_a_model_with_too_many_entries_is_refused(monkeypatch, decide):
+    monkeypatch.setattr(distributions, "MAX_ENTRIES", STATES**2 - 1)
+    with pytest.raises(InputError, match="too large"):
+        decide(f"claim c: states({model('1/50')}) > 0")

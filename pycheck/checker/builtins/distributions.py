@@ -15,6 +15,7 @@ from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Add, Compare, Real, Var, walk
 
+MAX_ENTRIES = 10_000_000
 _LONG_ROW = 40
 _TOLERATED_MISSES = 8
 
@@ -29,6 +30,7 @@ class Rows:
     def __init__(self, site: Site, entry: Callable[..., Value], length: int) -> None:
         self._site, self._entry, self._length = site, entry, length
         self._credit = _TOLERATED_MISSES if length >= _LONG_ROW else 0
+        self._stored = 0
         self._position = Var("n", integer=True)
 
     def support(self, at: Sequence[fmpq]) -> list[tuple[int, Real]]:
@@ -36,12 +38,17 @@ class Rows:
         cuts = self._cuts(at) if self._credit else None
         if self._credit:
             self._credit += 1 if cuts else -1
-        support = []
+        support, masses = [], []
         for start, end in pairwise(cuts or range(self._length + 1)):
             weight = self._site.real(self._entry(*at, fmpq(start)), "a probability")
             if weight != 0:
+                self._stored += end - start
+                if self._stored > MAX_ENTRIES:
+                    limit = f"the limit is {MAX_ENTRIES:,} probabilities that are not 0"
+                    raise self._site.error(f"the model is too large: {limit}")
+                masses.append(weight * (end - start))
                 support += [(position, weight) for position in range(start, end)]
-        require_distribution(self._site, [weight for _, weight in support], at)
+        require_distribution(self._site, masses, at)
         return support
 
     def _cuts(self, at: Sequence[fmpq]) -> list[int] | None:
@@ -75,7 +82,7 @@ def require_distribution(site: Site, weights: Sequence[Real], at: Sequence[objec
     """`at` is the indices of the row, for the message."""
     for weight in weights:
         if (nonnegative := compare(weight, ">=", ZERO)) is not True:
-            site.require(nonnegative, f"{_row_name(at)} has the negative entry {show(weight, 20)}")
+            site.require(nonnegative, f"{_row_name(at)} has a negative entry")
     mass = arithmetic.add(*weights)
     if (complete := compare(mass, "==", ONE)) is not True:
         site.require(complete, f"{_row_name(at)} sums to {show(mass, 20)}, not 1")

@@ -40,12 +40,15 @@ def mdp(
     layers, rows = [], Rows(site, moves, sizes[0])
     for h in range(1, distinct_layers + 1):
         layer = () if steps is None else (fmpq(h),)
-        choices = [(*layer, fmpq(s), fmpq(a)) for s in range(sizes[0]) for a in range(sizes[1])]
         if h == 1 or not _ignores_layer(transition):
-            supports = [rows.support(at) for at in choices]
-        rewards = [site.real(pays(*at), "the reward") for at in choices]
+            supports = [rows.support(at) for at in _choices(layer, *sizes)]
+        rewards = [site.real(pays(*at), "the reward") for at in _choices(layer, *sizes)]
         layers.append(Layer.from_rows(*sizes, zip(rewards, supports, strict=True)))
     return Model(layers, steps)
+
+
+def _choices(layer: tuple[fmpq, ...], states: int, actions: int) -> Iterator[tuple[fmpq, ...]]:
+    return ((*layer, fmpq(s), fmpq(a)) for s in range(states) for a in range(actions))
 
 
 def _ignores_layer(function: Value) -> bool:
