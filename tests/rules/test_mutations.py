@@ -87,6 +87,5 @@ def test_no_false_mutant_is_proved(blindly_proved, path):
     (certificate,) = load_certificates(path)
     claims = [each for each in certificate.statements if each.assertion.kind == "claim"]
     mutants = [mutant for claim in claims for mutant in false_mutants(claim)]
-    print(f"{len(claims)} claims, {len(mutants)} mutants")
     assert len(mutants) >= len(claims)
     assert not [mutant.assertion.name for mutant in mutants if blindly_proved(mutant, steps=4000)]
