@@ -159,7 +159,7 @@ class Batch:
     def _margin(self, formula: Formula, relative: bool) -> Any:
         match formula:
             case Compare(relation, left, right):
-                return self.compared(left, relation, right, relative)
+                return self._compared(left, relation, right, relative)
             case And(parts):
                 return reduce(np.fmin, (self._margin(part, relative) for part in parts))
             case Or(parts):
@@ -172,8 +172,12 @@ class Batch:
 
     def compared(self, left: Real, relation: str, right: Real, relative: bool) -> Any:
         """The margin of one comparison."""
+        with np.errstate(all="ignore"):
+            return self._compared(left, relation, right, relative)
+
+    def _compared(self, left: Real, relation: str, right: Real, relative: bool) -> Any:
         if ">" in relation:
-            return self.compared(right, relation.replace(">", "<"), left, relative)
+            return self._compared(right, relation.replace(">", "<"), left, relative)
         low, high = self._value(left), self._value(right)
         noise = self._sensitivity(left) + self._sensitivity(right)
         slack = np.where(np.abs(high - low) < _ROUNDING * noise, 0, high - low)
