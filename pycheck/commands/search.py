@@ -63,13 +63,14 @@ def run(arguments: Namespace) -> int:
     except NothingFound as error:
         print(f"undecided: {error}", file=sys.stderr)
         return _UNDECIDED
+    # Before printing, which ends the command if its reader has gone, as after `| head`.
+    if output:
+        write_atomically(output, best.certificate)
     if arguments.json:
         print(json.dumps(asdict(best), indent=2))
     else:
         print(f"{'least' if arguments.minimize else 'greatest'} value found: {best.value}")
         print(*(f"  {line}" for line in point_lines(best.point)), sep="\n")
-    if output:
-        write_atomically(output, best.certificate)
     return 0
 
 

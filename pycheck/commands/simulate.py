@@ -72,15 +72,15 @@ def run(arguments: Namespace) -> int:
             imports=arguments.imports,
             progress=progress,
         )
-    if arguments.csv == _STANDARD_OUTPUT:
-        sys.stdout.write(gaps.csv_text(_only(table, saved)))
-    else:
-        print(*gaps.text_lines(_only(table, listed)), sep="\n")
-        if arguments.csv:
-            write_atomically(arguments.csv, gaps.csv_text(_only(table, saved)))
     if arguments.plot:
         curves = gaps.curves(_only(table, drawn))
         write_atomically(arguments.plot, plot.draw(curves, table.title, image_format=image_format))
+    if arguments.csv == _STANDARD_OUTPUT:
+        sys.stdout.write(gaps.csv_text(_only(table, saved)))
+    else:
+        if arguments.csv:
+            write_atomically(arguments.csv, gaps.csv_text(_only(table, saved)))
+        print(*gaps.text_lines(_only(table, listed)), sep="\n")
     return 0
 
 

@@ -34,11 +34,11 @@ def run(arguments: Namespace) -> int:
     except NotCommunicating as error:
         print(f"undefined: {error}", file=sys.stderr)
         return 1
+    if arguments.output:
+        solution.save(arguments.output)
     for note in solution.notes:
         print(f"note: {note}", file=sys.stderr)
     print(f"{solution.term()} == {solution.value}")
     if solution.value.q != 1:
         print(f"# about {arb(solution.value).str(10, radius=False)}")
-    if arguments.output:
-        solution.save(arguments.output)
     return 0
