@@ -15,7 +15,7 @@ from pycheck.numbers.terms import Real
 
 _DENSE_SHARE = 6
 _SHORT_BITS = 128
-_LAYER_ENTRIES = 50_000
+_LAYER_ENTRIES = 200_000
 _BLOCK_BITS = 1 << 30
 _maximum = np.frompyfunc(arb.max, 2, 1)
 
