@@ -1,4 +1,4 @@
-"""Each hand-written claim that is shipped is made false in several ways. None may be proved."""
+"""Each claim that is shipped is made false in several ways. None may be proved."""
 
 from dataclasses import replace
 from itertools import chain, islice
@@ -14,7 +14,7 @@ from pycheck.search.strategy import SeededSearch
 from pycheck.verification import load_certificates
 
 FOLDER = Path(__file__).parents[2] / "certificates"
-FILES = sorted(path for path in FOLDER.rglob("*.cert") if "exported" not in path.parts)
+FILES = sorted(FOLDER.rglob("*.cert"))
 REVERSED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
