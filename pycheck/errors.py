@@ -51,6 +51,11 @@ class InputError(Exception):
         return f"{self.place}: {self.message}\n{self.place.excerpt()}"
 
 
+def runaway(place: Place) -> InputError:
+    """What a `RecursionError` during evaluation means to the user."""
+    return InputError("evaluation nests too deeply; is a function applied to itself?", place)
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The end of a message about a misspelt name; empty if no known name is close."""
     by_folded = {candidate.casefold(): candidate for candidate in known}

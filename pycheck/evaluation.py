@@ -7,7 +7,7 @@ from pycheck.checker.builtins import NAMES
 from pycheck.checker.constants import Constant, constant
 from pycheck.checker.values import Environment
 from pycheck.checker.verdicts import Verdict
-from pycheck.errors import InputError, Source
+from pycheck.errors import InputError, Source, runaway
 from pycheck.files import locate
 from pycheck.language.certificate import Definition, Loader, with_values
 from pycheck.language.names import free_names
@@ -55,5 +55,4 @@ def _job(tree: Expression, names: Environment, digits: int, effort: float, _: in
     try:
         return constant(tree, names, digits, effort)
     except RecursionError:
-        message = "evaluation nests too deeply; is a function applied to itself?"
-        raise InputError(message, tree.place) from None
+        raise runaway(tree.place) from None

@@ -12,7 +12,7 @@ from pycheck.checker.problem import Case, Point, Problem
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.values import Arbitrary, Domain, Value, written
 from pycheck.checker.verdicts import Result, Verdict
-from pycheck.errors import InputError
+from pycheck.errors import runaway
 from pycheck.language.certificate import Statement
 from pycheck.numbers.budget import OutOfBudget
 from pycheck.numbers.terms import Var
@@ -50,8 +50,7 @@ class Checker:
             try:
                 self._results[statement] = inquiry.result()
             except RecursionError:
-                message = "evaluation nests too deeply; is a function applied to itself?"
-                raise InputError(message, statement.assertion.place) from None
+                raise runaway(statement.assertion.place) from None
         return self._results[statement]
 
     def _is_proved(self, statement: Statement) -> bool:
