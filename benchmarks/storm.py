@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -27,27 +27,19 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # So that all work is on the thread th
 import scipy.sparse.linalg  # noqa: F401  (Imports count in the whole process, not in solving.)
 import storm_peer
 from storm_models import FAMILIES, write_drn
-from timing import cpu_seconds, figure, machine, table
+from timing import figure, machine, table
 
 import pycheck
-from pycheck.checker.builtins import NAMES
-from pycheck.checker.decide import Checker
-from pycheck.errors import Source
-from pycheck.language.certificate import Loader
-from pycheck.mdp.bellman import check_gain, check_hitting_times
 from pycheck.mdp.gain import optimal_gain
 from pycheck.mdp.hitting import hitting_times
 from pycheck.mdp.induction import optimal_values
 from pycheck.mdp.model import Model
-from pycheck.mdp.rows import rewarded
 from pycheck.process import prepare_process
-from pycheck.search.strategy import SeededSearch
 
 TASKS = {"horizon": "V* at horizon 50", "gain": "gain", "hitting": "hitting time"}
 SIZES, WHOLE_PROCESS_SIZE = (100, 1000, 10_000), 20_000
 SMALLER_SIZES = {("random", "gain"): (30,)}
 """So that answers get compared where Storm finishes none of the others."""
-WITNESS_SIZES = {"random": 1000, "tree": 10_000, "chain": 1000}
 COMPARED_STATES = 100
 PATIENCE, MOST_RUNS = 1.5, 50
 OUR_LIMIT = 200
@@ -176,36 +168,6 @@ def our_process(path: Path, task: str, states: int) -> Run:
     return _process("-m", "pycheck", "solve", path, "--reward", "r", *more)
 
 
-def witness_rows(bench: Bench) -> Iterator[list[object]]:
-    """A loaded model's claim is parsed and decided: with its saved witness, and without."""
-    for (family, states), task in product(WITNESS_SIZES.items(), ("gain", "hitting")):
-        path, saved = bench.file(family, states), bench.folder / "saved.cert"
-        solution = pycheck.solve(path, reward="r", target=states - 1 if task == "hitting" else None)
-        solution.save(saved)
-        texts = (
-            f"claim c: {solution.term()} == {solution.value}",
-            saved.read_text().partition("\n")[2],
-        )
-        model = pycheck.load_model(path, reward="r")
-        solving, checking = (cpu_seconds(partial(_prove, text, model), 7, 1) for text in texts)
-        least = cpu_seconds(_bellman_check(model, task), 7, 1)
-        times = (seconds * 1000 for seconds in (solving, checking, least))
-        yield [family, TASKS[task], f"{states:,}", *times, solving / checking]
-
-
-def _bellman_check(model: Model, task: str) -> Callable[[], object]:
-    """What solving and re-checking both end with, on integers that are already in memory."""
-    rows, target = rewarded(model.layer(1)), model.states - 1
-    if task == "gain":
-        return partial(check_gain, rows, optimal_gain(model))
-    return partial(check_hitting_times, rows, target, hitting_times(model, target).times)
-
-
-def _prove(text: str, model: Model) -> None:
-    (claim,) = Loader(NAMES).read(Source("saved", text), {"M": _unsolved(model)}).statements
-    assert Checker(SeededSearch()).decide(claim).ok
-
-
 def main() -> None:
     parser = ArgumentParser(description="pycheck against Storm's exact mode")
     parser.add_argument(
@@ -230,9 +192,7 @@ def main() -> None:
         print(f"{machine()}\n\nSolving a loaded model\n\n{table(header, rows)}\n", flush=True)
         tools = storm_process, our_process
         rows = [bench.row(*case, WHOLE_PROCESS_SIZE, tools, PROCESS_MARGIN) for case in cases]
-        print(f"The whole process\n\n{table(header, rows)}\n", flush=True)
-        header = [*header[:3], "Solving (ms)", "Re-checking (ms)", "Bellman check (ms)", "Ratio"]
-        print(f"A saved witness\n\n{table(header, witness_rows(bench))}")
+        print(f"The whole process\n\n{table(header, rows)}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ from pathlib import Path
 from pycheck.errors import InputError, Place, suggestion
 
 BUNDLED = "pycheck:"
+MAX_BYTES = 1 << 30
+"""Of a model or a witness in a file, and of the arrays that an archive expands to."""
 
 
 def locate(name: str | os.PathLike[str], folder: Path = Path()) -> Path:

@@ -11,7 +11,6 @@ from flint import fmpq
 
 from pycheck.display import Displayed, brief
 from pycheck.errors import InputError
-from pycheck.files import write_atomically
 from pycheck.formats.assembly import with_horizon
 from pycheck.formats.loading import load_model
 from pycheck.mdp import hitting
@@ -19,12 +18,9 @@ from pycheck.mdp.gain import optimal_gain
 from pycheck.mdp.induction import optimal_values
 from pycheck.mdp.model import Model
 from pycheck.numbers.budget import OutOfBudget
-from pycheck.numbers.integers import Fractions, Integers, bits
+from pycheck.numbers.integers import Fractions, Integers
+from pycheck.numbers.packed import shortened, unpacked
 from pycheck.numbers.terms import Quantity
-
-_LISTED_STATES = 50
-_DECIMAL_BITS = 200
-"""Longer integers are written in hexadecimal, which is read in linear time."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,24 +48,19 @@ class Solution(Displayed):
         return f"{self.function}({', '.join(['M', *map(str, self.arguments), *more])})"
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a certificate that `verify` checks without solving. It refers to the model file."""
-        from pycheck.language.parser import MAX_CHARACTERS  # Solving alone needs no parser.
+        """Write a certificate that `verify` checks without solving. It refers to the model file.
+
+        Long parts of the witness go into files beside it.
+        """
+        from pycheck.formats.solution import write_solution  # Solving alone needs no parser.
 
         if self.file is None:
             raise InputError("a certificate needs a model file, but this model came from Python")
         if (path := Path(path)).suffix.lower() != ".cert":
             raise InputError(f"{path}: a certificate's name ends in .cert")
-        file = Path(os.path.relpath(self.file.resolve(), path.resolve().parent)).as_posix()
-        given = [f"{name} = {_literal(value)}" for name, value in self.options.items() if value]
-        lines = [f"let M = load({', '.join([_literal(file), *given])})", ""]
-        if self.witness:
-            parts = [f"  {name} = {_vector(values)}," for name, values in self.witness.items()]
-            lines += ["let W = witness(", *parts, f"  denominator = {fmpq(self.denominator)})", ""]
         term = self.term("witness = W") if self.witness else self.term()
-        text = "\n".join([*lines, f"claim solution: {term} == {self.value}", ""])
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(f"the witness is beyond the limit of {MAX_CHARACTERS:,} characters")
-        write_atomically(path, text)
+        claim = f"{term} == {self.value}"
+        write_solution(path, self.file, self.options, self.witness, self.denominator, claim)
 
 
 def solve(
@@ -109,9 +100,8 @@ def _answer(
         return "Vstar", (1, state), value, {}, 1
     if target is None:
         found = optimal_gain(model)
-        gain = found.gain.numerators
         parts = {
-            "gain": gain[:1] if (gain == gain[0]).all() else gain,
+            "gain": unpacked(shortened(found.gain.numerators)),
             "bias": found.bias.numerators,
             "policy": found.policy,
         }
@@ -123,21 +113,3 @@ def _answer(
     assert isinstance(times, Fractions)
     parts = {"times": times.numerators}
     return "hitting_time", (state, target), times[state], parts, times.denominator
-
-
-def _literal(value: object) -> str:
-    if not isinstance(value, str):
-        return str(value).lower()
-    if '"' in value or not value.isprintable():
-        raise InputError(f"a certificate cannot hold {value!r}: it has a quote or a control code")
-    return f'"{value}"'
-
-
-def _vector(values: Integers) -> str:
-    """One number stands for all states. A string of many is far quicker to parse than a list."""
-    numbers, is_short = values.tolist(), bits(values) <= _DECIMAL_BITS
-    if len(numbers) == 1:
-        return str(fmpq(numbers[0]))
-    if is_short and len(numbers) <= _LISTED_STATES:
-        return str(numbers)
-    return f'"{" ".join(map(str if is_short else hex, numbers))}"'

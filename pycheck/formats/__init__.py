@@ -1,1 +1,4 @@
-"""Models from other tools. Each reader lists transitions in a `Table`, and `assembly` checks it."""
+"""Models from other tools, and saved solutions.
+
+Each reader lists transitions in a `Table`, and `assembly` checks it.
+"""

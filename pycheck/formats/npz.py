@@ -9,9 +9,10 @@ from zipfile import BadZipFile, ZipFile
 from numpy.lib import format as npy
 
 from pycheck.errors import InputError
+from pycheck.files import MAX_BYTES
 from pycheck.formats.arrays import Array, named_arrays
 from pycheck.formats.numerals import quoted
-from pycheck.formats.table import MAX_BYTES, Contents, Options, require_small
+from pycheck.formats.table import Contents, Options, require_small
 
 _DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, TokenError, ValueError, zlib.error)
 

@@ -12,13 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pycheck.errors import InputError, Place, Source, suggestion
-from pycheck.files import read_text, similar_file
+from pycheck.files import MAX_BYTES, read_text, similar_file
 from pycheck.formats.numerals import Numerals, quoted
 from pycheck.mdp.model import MAX_ROWS
 from pycheck.numbers.runs import Indices
-
-MAX_BYTES = 1 << 30
-"""Of a file, and of the arrays that an archive expands to."""
 
 LAYOUTS = {"state-first": "san", "action-first": "asn", "action-last": "sna"}
 """The order of the state, the action and the next state among the indices of an array."""

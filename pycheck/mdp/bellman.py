@@ -7,22 +7,17 @@ import numpy as np
 
 from pycheck.mdp.graph import sure_routes
 from pycheck.mdp.rows import Rows
-from pycheck.numbers.integers import Fractions, times
+from pycheck.mdp.surplus import surplus_signs
+from pycheck.numbers.integers import Fractions
+from pycheck.numbers.packed import PackedFractions, shortened
 from pycheck.numbers.runs import Indices, Mask
 from pycheck.numbers.terms import Real
+
+Proposed = Fractions | PackedFractions
 
 
 class Violation(Exception):
     """A proposed solution fails a condition. The message says which, and where."""
-
-
-@dataclass(frozen=True)
-class GainWitness:
-    """For each state its gain, its bias, and an action. Both kinds of value share a denominator."""
-
-    gain: Fractions
-    bias: Fractions
-    policy: Indices
 
 
 @dataclass(frozen=True)
@@ -33,21 +28,19 @@ class HittingTimes:
     finite: Mask
 
 
-def check_gain(rows: Rows, witness: GainWitness) -> None:
+def check_gain(rows: Rows, gain: Proposed, bias: Proposed, policy: Indices) -> None:
     """The multichain optimality equations, for a gain g and a bias h.
 
     Every action has `P g <= g`, and where that is an equality `r + P h <= g + h`: so no policy
-    earns more than g. The witness's policy has equality in both: so it earns g.
+    earns more than g. The policy has equality in both: so it earns g.
     """
-    assert witness.gain.denominator == witness.bias.denominator
-    gain = times(witness.gain.numerators, rows.reward_scale)
-    bias = times(witness.bias.numerators, rows.reward_scale)
-    uniform = (gain == gain[0]).all()
-    drift = np.zeros(len(rows)) if uniform else rows.surplus_signs(0, gain, gain)
-    surplus = rows.surplus_signs(witness.gain.denominator, bias, gain + bias)
+    assert gain.denominator == bias.denominator
+    gains = shortened(gain.numerators)
+    drift = np.zeros(len(rows)) if len(gains) == 1 else surplus_signs(rows, 0, gains)
+    surplus = surplus_signs(rows, gain.denominator, bias.numerators, gains)
     _forbid(rows, drift > 0, "leads to a higher gain")
     _forbid(rows, (drift == 0) & (surplus > 0), "earns more than the gain and the bias allow")
-    played = rows_of(rows, witness.policy)
+    played = rows_of(rows, policy)
     loses = np.zeros(len(rows), bool)
     loses[played] = (drift[played] != 0) | (surplus[played] != 0)
     _forbid(rows, loses, "is the policy's, but does not attain the gain and the bias")
@@ -61,7 +54,7 @@ def rows_of(rows: Rows, policy: Indices) -> Indices:
     return after - 1
 
 
-def check_hitting_times(rows: Rows, target: int, proposed: Fractions) -> HittingTimes:
+def check_hitting_times(rows: Rows, target: int, proposed: Proposed) -> HittingTimes:
     """`t = 1 + min P t`, over the actions after which the target can still be reached surely.
 
     A policy that attains the minimum reaches the target: `t = 1 + P t` has no solution on a closed
@@ -70,14 +63,13 @@ def check_hitting_times(rows: Rows, target: int, proposed: Fractions) -> Hitting
     if proposed[target] != 0:
         raise Violation("the time at the target is not 0")
     is_target = np.arange(rows.states) == target
-    value = -proposed.numerators
-    surplus = rows.costing_one_a_step.surplus_signs(proposed.denominator, value, value)
+    excess = surplus_signs(rows.paying_one_a_step, proposed.denominator, proposed.numerators)
 
     def within(finite: Mask) -> HittingTimes:
         open_states = finite & ~is_target
         counts = open_states[rows.state] & ~rows.any_successor(~finite)
-        _forbid(rows, counts & (surplus > 0), "is quicker than the time allows")
-        open_states[rows.state[counts & (surplus == 0)]] = False
+        _forbid(rows, counts & (excess < 0), "is quicker than the time allows")
+        open_states[rows.state[counts & (excess == 0)]] = False
         if open_states.any():
             raise Violation(f"no action in state {open_states.argmax()} attains its time")
         return HittingTimes(proposed, finite)

@@ -1,8 +1,10 @@
 """The optimal long-run average reward of any rational model, multichain and periodic included."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from pycheck.mdp.bellman import GainWitness, check_gain
+from pycheck.mdp.bellman import check_gain
 from pycheck.mdp.graph import recurrent_classes, sure_routes
 from pycheck.mdp.improvement import PolicyIteration, Solver, outflow, switched
 from pycheck.mdp.model import Model
@@ -10,6 +12,15 @@ from pycheck.mdp.rows import Rows, rewarded
 from pycheck.numbers.integers import Fractions, Integers
 from pycheck.numbers.linear.system import System
 from pycheck.numbers.runs import Indices
+
+
+@dataclass(frozen=True)
+class GainWitness:
+    """For each state its gain, its bias, and an action. Both kinds of value share a denominator."""
+
+    gain: Fractions
+    bias: Fractions
+    policy: Indices
 
 
 def optimal_gain(model: Model) -> GainWitness:
@@ -55,8 +66,8 @@ class _GainIteration(PolicyIteration[GainWitness]):
     def checked(self) -> GainWitness:
         denominator = self._denominator * self._rows.reward_scale
         gain, bias = Fractions(self._gain, denominator), Fractions(self._bias, denominator)
-        check_gain(self._rows, witness := GainWitness(gain, bias, self._rows.action[self.policy]))
-        return witness
+        check_gain(self._rows, gain, bias, policy := self._rows.action[self.policy])
+        return GainWitness(gain, bias, policy)
 
     def evaluate(self, solve: Solver) -> Fractions:
         """Solve `g + h = r + P h` and `g = P g` as one system.

@@ -10,6 +10,7 @@ from pycheck.mdp.graph import UNREACHED, distances, sure_routes
 from pycheck.mdp.improvement import PolicyIteration, Solver, outflow, switched
 from pycheck.mdp.model import Model
 from pycheck.mdp.rows import Rows, transitions
+from pycheck.mdp.surplus import surplus_signs
 from pycheck.numbers.integers import Fractions
 from pycheck.numbers.linear.system import System
 from pycheck.numbers.rationals import ZERO
@@ -103,5 +104,5 @@ class _TimeIteration(PolicyIteration[HittingTimes]):
             return False
         guess = np.where(self._open, abs(self._values.numerators), 0)
         bound, unit = guess + (guess >> _BOUND_MARGIN_BITS), self._values.denominator
-        slack = self._rows.select(self.policy).surplus_signs(unit, -bound, -bound)
+        slack = surplus_signs(self._rows.select(self.policy), unit, -bound)
         return fmpq(int(bound.max()), unit) <= limit and bool((slack[self._open] >= 0).all())

@@ -86,12 +86,16 @@ class Rows:
         """The same rows with the reward -1, whose optimal values are negated times."""
         return replace(self, reward=-self.total, reward_scale=1)
 
+    @cached_property
+    def paying_one_a_step(self) -> Rows:
+        return replace(self, reward=self.total, reward_scale=1)
+
     def any_successor(self, states: Mask) -> Mask:
         return np.logical_or.reduceat(states[self.successor], self.start[:-1])
 
     def expectation(self, values: Integers) -> Integers:
         """For each row, the expected value of its successor, times `total`."""
-        terms = widened(values, self._largest_total)[self.successor] * self.weight
+        terms = widened(values, self.largest_total)[self.successor] * self.weight
         return np.add.reduceat(terms, self.start[:-1])
 
     def surplus(self, unit: int, following: Integers, present: Integers, noise: int = 0) -> Scores:
@@ -107,16 +111,10 @@ class Rows:
         if not shift:
             return np.where(abs(rough) > times(self.total, noise), sizes, 0)
         (close,) = (abs(rough) <= error + times(self.total, (noise >> shift) + 1)).nonzero()
-        sizes[close] = self.select(close)._exact_signs(unit, following, present, noise)
+        sizes[close] = self.select(close).exact_signs(unit, following, present, noise)
         return sizes
 
-    def surplus_signs(self, unit: int, following: Integers, present: Integers) -> Indices:
-        """The signs alone. Leading bits save work only if most rows are far from a tie."""
-        if len(self) > 2 * self.states and (following.dtype == object or unit >> MACHINE_BITS):
-            return np.sign(self.surplus(unit, following, present)).astype(np.int64)
-        return self._exact_signs(unit, following, present)
-
-    def _exact_signs(
+    def exact_signs(
         self, unit: int, following: Integers, present: Integers, noise: int = 0
     ) -> Indices:
         worth = times(self.reward, unit) + self.expectation(following)
@@ -140,7 +138,7 @@ class Rows:
         return pay + self.expectation(compact(following >> shift)), error
 
     @cached_property
-    def _largest_total(self) -> int:
+    def largest_total(self) -> int:
         return int(self.total.max(initial=1))
 
     @cached_property
@@ -148,7 +146,7 @@ class Rows:
         return bits(self.reward // self.total)
 
     def _per_row(self, values: Integers) -> Integers:
-        scaled: Integers = widened(values, self._largest_total)[self.state] * self.total
+        scaled: Integers = widened(values, self.largest_total)[self.state] * self.total
         return scaled
 
     def best(self, score: Scores, among: Mask) -> Indices:

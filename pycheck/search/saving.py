@@ -98,18 +98,29 @@ def _let(definition: Definition) -> str:
 
 
 def _reads_a_file(node: syntax.Expression) -> bool:
-    return isinstance(node, syntax.Call) and node.function == syntax.Name(node.place, "load")
+    return _file_of(node) is not None
+
+
+def _file_of(node: syntax.Expression) -> syntax.Expression | None:
+    """The argument that names the file, if this is a call that reads one."""
+    match node:
+        case syntax.Call(_, syntax.Name(_, "load" | "packed"), arguments, keywords):
+            return arguments[0] if arguments else dict(keywords).get("file")
+    return None
 
 
 def _printer(names: Environment) -> Printer:
-    """A model from a file is written out if it is small, and otherwise named by its full path."""
+    """A model from a file is written out if it is small. Other files go by their full path."""
 
     def special(node: syntax.Expression) -> str | None:
         if isinstance(node, syntax.Given):
             return f"({written(node.value)})"
-        if not _reads_a_file(node) or "load" in names:
+        if not _reads_a_file(node):
             return None
-        if all(use.name == "load" for use in free_names(node)):
+        reader, *others = free_names(node)
+        if reader.name in names:
+            return None
+        if not others:
             evaluator = Evaluator(Context(Budget("evaluation", EVALUATION_STEPS)))
             if is_readable(model := written(evaluator.evaluate(node, {}))):
                 return model
@@ -119,7 +130,6 @@ def _printer(names: Environment) -> Printer:
 
 
 def _full_path(node: syntax.Expression, call: syntax.Expression) -> str | None:
-    assert isinstance(call, syntax.Call)
-    if isinstance(node, syntax.String) and node in call.arguments[:1]:
+    if isinstance(node, syntax.String) and node is _file_of(call):
         return f'"{(node.place.source.folder / node.text).resolve().as_posix()}"'
     return None

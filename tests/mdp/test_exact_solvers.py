@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 from flint import fmpq, fmpq_mat
 
-from pycheck.mdp import hitting, improvement, integer_induction, integer_steps
+from pycheck.mdp import hitting, improvement, integer_induction, integer_steps, surplus
 from pycheck.mdp.gain import optimal_gain
 from pycheck.mdp.induction import optimal_values
 from pycheck.mdp.model import Layer, Model
+from pycheck.mdp.rows import rewarded
 from pycheck.numbers import recurrence
 from pycheck.numbers.linear import elimination
 from pycheck.numbers.linear.substitution import Tangled
+from pycheck.numbers.packed import packed
 
 TINY = fmpq(1, 10**400)
 WEIGHTS = {
@@ -122,6 +124,41 @@ def test_hitting_times_and_diameter_are_the_best_of_all_policies(kind, method):
         else:
             with pytest.raises(hitting.NotCommunicating):
                 hitting.diameter(model)
+
+
+def wide_layer(rng, states):
+    """Rows of all lengths, some of which only stay."""
+
+    def row(state):
+        successors = rng.choice([[state], rng.sample(range(states), rng.randint(1, states))])
+        return fmpq(rng.randint(-3, 3), 7), [(n, fmpq(1, len(successors))) for n in successors]
+
+    return Layer.from_rows(states, 2, [row(s) for s in range(states) for _ in range(2)])
+
+
+@pytest.mark.parametrize("kind", [*WEIGHTS, "wide"])
+@pytest.mark.parametrize("stored", [packed, np.asarray])
+def test_the_signs_of_surpluses_follow_their_definition(kind, stored):
+    rng = random.Random(kind)
+    for _ in range(30):
+        states = rng.randint(1, 30)
+        layer = wide_layer(rng, states) if kind == "wide" else random_layer(rng, kind, states, 3)
+        rows, unit = rewarded(layer), rng.choice([0, 7, 21 << 200])
+
+        def near_ties(count, unit=unit):
+            return [unit * rng.randint(-1, 1) + rng.randint(-1, 1) for _ in range(count)]
+
+        values, gain = near_ties(states), near_ties(rng.choice([1, states]))
+        exact = [
+            unit * layer.reward_of(s, a)
+            + sum(p * values[n] for n, p in layer.successors(s, a))
+            - values[s]
+            - gain[s % len(gain)]
+            for s, a in zip(rows.state.tolist(), rows.action.tolist(), strict=True)
+        ]
+        given = (stored(np.array(part, object)) for part in (values, gain))
+        found = surplus.surplus_signs(rows, unit, *given)
+        assert found.tolist() == [(value > 0) - (value < 0) for value in exact]
 
 
 def walk(states, forward):

@@ -17,6 +17,7 @@ COIN = '{"transitions": [[[1, 0]], [[0, 1]]], "rewards": [["1/3"], [1]]}'
         "forall M in MDP(horizon = 2, states = 1, actions = 2), pi in Policy(M):"
         " gap(M, pi, 1, 0) < 1",
         'forall s in 0..1: gain(coin, s) + gain(load("coin.json"), s) >= 1',
+        'forall s in 0..1: gain(load(file = "coin.json"), s) >= 1',
         "exists x in {1, 2}: twice(x) == 3",
     ],
 )
@@ -34,6 +35,17 @@ def test_a_saved_counterexample_stands_alone(run, tmp_path, statement):
     assert (result.name, result.kind, result.verdict) == ("wrong", "refute", "refuted")
     assert not any(word in result.text for word in ("Real", "Int", "MDP", "Policy"))
     assert "unused" not in saved.read_text("utf-8")
+
+
+def test_a_saved_counterexample_finds_a_packed_witness(run, tmp_path):
+    (tmp_path / "coin.json").write_text(COIN)
+    (tmp_path / "zeros").write_bytes(bytes(16))
+    (tmp_path / "a.cert").write_text(
+        'let W = witness(gain = [1/3, 1], bias = packed("zeros"), policy = 0)\n'
+        'claim wrong: forall s in 0..1: gain(load("coin.json"), s, witness = W) >= 1'
+    )
+    assert run("verify", tmp_path / "a.cert", "--save", tmp_path / "found")[0] == 1
+    assert run("verify", tmp_path / "found")[0] == 0
 
 
 def test_saving_again_neither_mixes_up_names_nor_saves_what_was_saved(run, tmp_path):

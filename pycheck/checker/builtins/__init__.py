@@ -18,6 +18,7 @@ _MODULES = {
     "long_run": "gain hitting_time diameter",
     "load": "load",
     "witnesses": "witness",
+    "packing": "packed",
     "histories": "expectation likelihood steps state_at action_at reward_at",
 }
 NAMES = {name: module for module, names in _MODULES.items() for name in names.split()}

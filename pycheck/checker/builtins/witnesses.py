@@ -14,6 +14,7 @@ from typing import ClassVar
 import numpy as np
 from flint import fmpq
 
+from pycheck.checker.builtins.packing import PackedFile
 from pycheck.checker.site import Site
 from pycheck.checker.values import Items, Value, written
 from pycheck.mdp import bellman
@@ -22,6 +23,7 @@ from pycheck.mdp.model import UNAVAILABLE, Layer, Model
 from pycheck.mdp.rows import NotRational, rewarded, transitions
 from pycheck.numbers.integers import Fractions, Integers, compact, integers, times
 from pycheck.numbers.logic import all_of, any_of, compare
+from pycheck.numbers.packed import PackedFractions, unpacked
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.runs import Indices
 from pycheck.numbers.terms import Real
@@ -48,9 +50,7 @@ class Witness:
         try:
             common_gain, common_bias = _over_one_denominator(gain, bias)
             with _failing_as_undefined(site):
-                bellman.check_gain(
-                    rewarded(layer), bellman.GainWitness(common_gain, common_bias, policy)
-                )
+                bellman.check_gain(rewarded(layer), common_gain, common_bias, policy)
             if len(site.context.obligations) == asked:
                 self._gains[model] = gain
         except NotRational:
@@ -116,9 +116,14 @@ def witness(
 def _for_each_state(
     site: Site, part: Value, name: str, states: int, denominator: int
 ) -> Sequence[Real]:
-    """A part is one number for all states, a list, a function, or a string of integers."""
+    """A part is one number for all states, a list, a function, a string of integers, or packed."""
     values: Sequence[Real]
-    if isinstance(part, str):
+    if isinstance(part, PackedFile):
+        if (numerators := part.split(states)) is None:
+            size = f"{len(part.content):,} bytes"
+            raise site.undefined(f"the witness's `{name}` has {size}, not {states} packed integers")
+        values = PackedFractions(numerators, denominator)
+    elif isinstance(part, str):
         try:
             values = Fractions(_spelt(part), denominator)
         except ValueError:
@@ -145,10 +150,15 @@ def _spelt(text: str) -> Integers:
     return integers([int(word, 0) for word in text.split()])
 
 
-def _over_one_denominator(*parts: Sequence[Real]) -> list[Fractions]:
-    each = [part if isinstance(part, Fractions) else _fractions(part) for part in parts]
-    common = lcm(*(part.denominator for part in each))
-    return [Fractions(times(part.numerators, common // part.denominator), common) for part in each]
+def _over_one_denominator(*parts: Sequence[Real]) -> list[bellman.Proposed]:
+    each = [part if isinstance(part, bellman.Proposed) else _fractions(part) for part in parts]
+    common = lcm(*{part.denominator for part in each})
+    return [
+        part
+        if part.denominator == common
+        else Fractions(times(unpacked(part.numerators), common // part.denominator), common)
+        for part in each
+    ]
 
 
 def _fractions(values: Sequence[Real]) -> Fractions:
