@@ -73,6 +73,16 @@ def test_a_missing_file_is_named(saved, run):
     assert status == 2 and f"cannot read {part}" in complaint and "a.b.cert:5:10" in complaint
 
 
+def test_a_folder_or_too_long_a_file_is_refused(saved, run):
+    certificate = saved()
+    with (part := part_of(certificate)).open("wb") as file:
+        file.truncate(2**30 + 1)
+    assert "longer than the limit" in run("verify", certificate)[2]
+    part.unlink()
+    part.mkdir()
+    assert "not a regular file" in run("verify", certificate)[2]
+
+
 def test_saving_again_spares_what_a_copy_of_the_certificate_needs(saved, run, tmp_path):
     copy = shutil.copy(saved("gain"), tmp_path / "copy.cert")
     assert run("verify", saved("time"), copy)[0] == 0

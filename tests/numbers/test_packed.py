@@ -9,8 +9,8 @@ from pycheck.numbers import packed_sums
 from pycheck.numbers.packed import Packed, packed, shortened, unpacked
 from pycheck.numbers.packed_sums import MAX_FACTORS, Summands
 
-# On either side of each change in the size of a digit.
-FACTORS = [1, 2, 3, 64, 65, 1 << 14, (1 << 14) + 1, 1 << 22, (1 << 22) + 1, MAX_FACTORS]
+# The size of a digit changes after 2^6, 2^14 and 2^22. A wrong one would overflow from 4 times that.
+FACTORS = [1, 2, 3, *(k << n for n in (6, 14, 22) for k in (1, 2, 4)), 65, MAX_FACTORS]
 
 
 def awkward(rng, bits):

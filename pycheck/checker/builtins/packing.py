@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pycheck.checker.site import Site
 from pycheck.checker.values import Value
-from pycheck.files import MAX_BYTES, locate, similar_file
+from pycheck.files import MAX_BYTES, locate
 from pycheck.numbers.packed import WORD, Packed
 
 
@@ -31,13 +31,14 @@ class PackedFile:
 def packed(site: Site, file: Value) -> PackedFile:
     path = locate(site.expect(file, str).replace("\\", "/"), site.place.source.folder)
     try:
-        if not path.is_file():
-            raise site.error(f"cannot read {path}: there is no such file{similar_file(path)}")
         if path.stat().st_size > MAX_BYTES:
             raise site.error(f"{path} is longer than the limit of {MAX_BYTES:,} bytes")
+        if not path.is_file():
+            raise site.error(f"{path} is not a regular file")
         return PackedFile(path, np.fromfile(path, np.uint8))
     except OSError as error:
-        raise site.error(f"cannot read {path}: {error.strerror}") from None
+        hint = "; keep it with the certificate" if isinstance(error, FileNotFoundError) else ""
+        raise site.error(f"cannot read {path}: {error.strerror}{hint}") from None
 
 
 BUILTINS = {"packed": packed}
