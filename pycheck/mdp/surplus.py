@@ -10,8 +10,8 @@ from pycheck.numbers.packed import Packed, Vector, packed, unpacked
 from pycheck.numbers.packed_sums import MAX_FACTORS, Summands
 from pycheck.numbers.runs import Indices, Mask, lengths_of, offsets
 
-_WORTH_PACKING = 1000
-"""From this many entries of a model, packing long values saves more than it costs."""
+_WORTH_PACKING = 4_000_000
+"""The model's entries times the unit's bits, from which packing saves more than it costs."""
 
 
 def surplus_signs(rows: Rows, unit: int, values: Vector, gain: Vector | None = None) -> Indices:
@@ -20,7 +20,7 @@ def surplus_signs(rows: Rows, unit: int, values: Vector, gain: Vector | None = N
     A gain of length 1 stands for all states.
     """
     if isinstance(values, Packed) or (
-        values.dtype == object and len(rows.weight) >= _WORTH_PACKING
+        values.dtype == object and len(rows.weight) * unit.bit_length() >= _WORTH_PACKING
     ):
         # The weights, the state's own value and its gain each count at most the row's total.
         totals = 2 if gain is None else 3

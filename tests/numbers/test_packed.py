@@ -9,7 +9,7 @@ from pycheck.numbers import packed_sums
 from pycheck.numbers.packed import Packed, packed, shortened, unpacked
 from pycheck.numbers.packed_sums import MAX_FACTORS, Summands
 
-# The size of a digit changes after 2^6, 2^14 and 2^22. A wrong one would overflow from 4 times that.
+# The size of a digit changes after 2^6, 2^14 and 2^22. Kept on, it overflows at 4 times that.
 FACTORS = [1, 2, 3, *(k << n for n in (6, 14, 22) for k in (1, 2, 4)), 65, MAX_FACTORS]
 
 
