@@ -75,7 +75,7 @@ def _calls(value: Real | Formula) -> int:
     count = 0
     for node in walk(value, enter=lambda node: not isinstance(node, Fold)):
         if isinstance(node, Fold) and isinstance(length := node.high - node.low, fmpq):
-            count += int(length.floor()) * _calls(node.function.body)
+            count += max(0, int(length.floor())) * _calls(node.function.body)
         count += isinstance(node, Exp | Log | Power)
     return count
 

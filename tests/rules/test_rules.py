@@ -8,6 +8,7 @@ from pycheck.language.certificate import Loader
 
 PRELUDE = """let kl(p, q) = p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))
 let weight(H, t, i) = (H + 1)/(H + i)*prod(1 - (H + 1)/(H + j) for j in i + 1..t)
+let curved(k) = exp(k) + log(k + 10) + sqrt(k + 4) + sqrt(k + 9)
 """
 WEIGHTS = "forall H, n in Nat where H >= 1 and n >= 1"
 X, XY, N = "forall x in Real", "forall x, y in Real", "forall n in Nat"
@@ -90,6 +91,9 @@ PROVED = {
         # Long sums of irrational members, which are not listed unless they must be
         "abs(sum(1/sqrt(k) for k in 1..10^4) - 198.544645) < 1e-6",
         "sum(sqrt(k + 1) - sqrt(k) for k in 0..1088) == 33",
+        # What the two sums share is an empty sum, and the rest needs a high precision.
+        f"{N} where n == 1: sum(curved(k) for k in 1..n) + sum(curved(k) for k in 2..2*n)"
+        " >= curved(1) + curved(2) + 10^400*(log(6) - log(2) - log(3))",
     ],
 }
 
