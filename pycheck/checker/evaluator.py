@@ -9,7 +9,7 @@ from flint import fmpq
 from pycheck.checker import guards, memory, operators
 from pycheck.checker.builtins import builtin
 from pycheck.checker.calls import BuiltinCall, Hook
-from pycheck.checker.context import Context, Intractable
+from pycheck.checker.context import Ambiguous, Context, Intractable
 from pycheck.checker.site import Site, mismatch, refuse_interval
 from pycheck.checker.values import (
     Builtin,
@@ -234,6 +234,11 @@ class Evaluator:
         return self.call(function, arguments, node.place, keywords)
 
     def _comprehension(self, node: syntax.Comprehension, names: Environment) -> Value:
+        if node.stands_for and node.stands_for in names:
+            raise Ambiguous(
+                f"`{node.stands_for}` at {node.place} hides the built-in, so it takes no `where` "
+                "and only one variable; rename it, or give it a list"
+            )
         function = self.evaluate(node.function, names)
         body = Closure(syntax.Function(node.body.place, (node.binder.name,), node.body), names)
         return self.call(

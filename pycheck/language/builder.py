@@ -167,15 +167,16 @@ class Builder:
     def comprehension(self, function: Expression, body: Expression, family: Family) -> Expression:
         """Sums and products nest, so that their ranges may stay symbolic. Others take a list."""
         (binders, hypothesis), place = family, function.place
-        unit = _UNITS.get(function.name) if isinstance(function, syntax.Name) else None
+        name = function.name if isinstance(function, syntax.Name) else ""
+        unit, is_plain = _UNITS.get(name), not hypothesis and len(binders) == 1
         if unit and hypothesis:
             body = syntax.Conditional(
                 hypothesis.place, hypothesis, body, syntax.Number(place, unit)
             )
-        elif not unit and (hypothesis or len(binders) > 1):
+        elif not unit and not is_plain:
             return syntax.Call(place, function, (syntax.Listing(place, *family, body),), ())
         for binder in reversed(binders):
-            body = syntax.Comprehension(place, function, body, binder)
+            body = syntax.Comprehension(place, function, body, binder, None if is_plain else name)
         return body
 
     def index(self, sequence: Expression, bracket: Token, position: Expression) -> syntax.Index:

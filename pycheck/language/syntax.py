@@ -133,6 +133,8 @@ class Comprehension(Expression):
     function: Expression
     body: Expression
     binder: Binder
+    stands_for: str | None = field(default=None, compare=False)
+    """`sum` or `prod`, if a `where` or several binders were rewritten as suits that built-in."""
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,7 @@ def test_claims(decide, formula, verdict):
         "claim c: forall f in [exp, sqrt], x in [1, 2, 3]: f(x) > 0",
         "let unused = 1/0 claim c: 1 < 2",
         "let exp(x) = 2*x claim c: exp(1) == 2",
+        "let sum = max claim c: sum(-t for t in 1..3) == sum([-t for t in 0..3 where t > 0])",
         "let f(x) = exp(x) let exp = 5 claim c: f(0) == 1 and exp == 5",
         "let x = 1 let f(y) = x + y claim c: forall x in {10}: f(x) == 11",
         "let f(a, b) = a - b claim c: f(3, b = 1) == 2 and f(b = 3, a = 1) == -2",
@@ -159,6 +160,22 @@ def test_a_list_that_looks_like_an_interval_leaves_one_statement_open(statement)
     doubtful, other = verify_text(f"{statement} claim d: true")
     assert (doubtful.verdict, other.verdict) == ("undecided", "proved")
     assert "for an interval, write" in doubtful.evidence
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let sum = prod claim c: sum(t for t in 1..3 where t > 1) == 0",
+        "let prod = min claim c: prod(t for t in 1..3 where t > 1) == 1",
+        "let sum(l) = 2*max(l) claim c: sum(1 for s, a in 1..2) == 4",
+        "let f(sum) = sum(t for t in 1..3 where t > 1) claim c: f(min) == 0",
+        "claim c: sum(t for sum in [prod], t in 1..4) == 24",
+    ],
+)
+def test_a_hidden_sum_is_not_rewritten_like_the_built_in(text):
+    (result,) = verify_text(text)
+    assert result.verdict == "undecided"
+    assert "hides the built-in" in result.evidence
 
 
 def test_a_check_counts_only_points_that_meet_the_hypotheses(decide):
