@@ -8,6 +8,7 @@ from lark import Token, Tree
 
 from pycheck.errors import InputError, Place, Source
 from pycheck.language import syntax
+from pycheck.language.names import free_names
 from pycheck.language.syntax import Expression
 from pycheck.language.tokens import MAX_NESTING, place_of, too_deep
 
@@ -134,6 +135,11 @@ class Builder:
 
     def binder(self, *parts: Any) -> list[tuple[Token, Expression]]:
         *names, domain = parts
+        # Each name reads the domain anew, so an earlier one would change it for the later ones.
+        for use in free_names(domain) if len(names) > 1 else ():
+            if use.name in names[:-1]:
+                message = f"`{use.name}` stands in the domain that it shares; rename the variable"
+                raise InputError(message, use.place)
         return [(name, domain) for name in names]
 
     def quantifier(

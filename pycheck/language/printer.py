@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from enum import IntEnum
-from itertools import groupby
 
 from pycheck.language import syntax
+from pycheck.language.names import free_names
 from pycheck.language.syntax import Expression
 
 
@@ -51,8 +51,14 @@ def binding(node: Expression) -> Binding:
 
 def binder_groups(binders: Iterable[syntax.Binder]) -> list[tuple[list[str], Expression]]:
     """Neighbours with the same domain together, as in `x, y in Real`."""
-    groups = groupby(binders, lambda binder: binder.domain)
-    return [([binder.name for binder in group], domain) for domain, group in groups]
+    groups: list[tuple[list[str], Expression]] = []
+    for binder in binders:
+        names, domain = groups[-1] if groups else ([], None)
+        if domain == binder.domain and all(u.name not in names for u in free_names(binder.domain)):
+            names.append(binder.name)
+        else:
+            groups.append(([binder.name], binder.domain))
+    return groups
 
 
 class Printer:
