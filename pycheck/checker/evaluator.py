@@ -10,7 +10,7 @@ from pycheck.checker import guards, memory, operators
 from pycheck.checker.builtins import builtin
 from pycheck.checker.calls import BuiltinCall, Hook
 from pycheck.checker.context import Ambiguous, Context, Intractable
-from pycheck.checker.site import Site, mismatch, refuse_interval
+from pycheck.checker.site import Site, mismatch, refuse_capture, refuse_interval
 from pycheck.checker.values import (
     Builtin,
     Closure,
@@ -66,6 +66,10 @@ class Evaluator:
         if not isinstance(value, Domain):
             raise mismatch("a domain, such as `Real`, `1..n` or `{1, 2}`", value, node.place)
         return value
+
+    def range_of(self, binder: syntax.Binder, names: Environment) -> Domain:
+        refuse_capture(binder)
+        return self.domain(binder.domain, names)
 
     def call(
         self,
@@ -201,7 +205,7 @@ class Evaluator:
 
         def items(binders: Sequence[syntax.Binder], names: Environment) -> Iterator[Value]:
             if binders:
-                domain = self.domain(binders[0].domain, names)
+                domain = self.range_of(binders[0], names)
                 refuse_interval(domain, binders[0].domain.place)
                 for value in site.members(domain):
                     self.context.budget.spend()
@@ -241,9 +245,7 @@ class Evaluator:
             )
         function = self.evaluate(node.function, names)
         body = Closure(syntax.Function(node.body.place, (node.binder.name,), node.body), names)
-        return self.call(
-            function, [Family(body, self.domain(node.binder.domain, names))], node.place
-        )
+        return self.call(function, [Family(body, self.range_of(node.binder, names))], node.place)
 
     def _quantifier(self, node: syntax.Quantifier, names: Environment) -> Value:
         return self._bind(node, node.binders, names, MAX_UNROLLED_CASES)
@@ -261,7 +263,7 @@ class Evaluator:
             return guards.restricted(
                 self.context, node.universal, given, lambda: self.formula(node.body, names)
             )
-        name, domain = binders[0].name, self.domain(binders[0].domain, names)
+        name, domain = binders[0].name, self.range_of(binders[0], names)
         refuse_interval(domain, binders[0].domain.place)
         size = domain.size()
         if size is not None and (size <= unrolled or not isinstance(domain, Numbers)):

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from pycheck.checker.context import Context, Intractable, Obligation, Undefined
 from pycheck.checker.evaluator import Evaluator
-from pycheck.checker.site import refuse_interval
+from pycheck.checker.site import refuse_capture, refuse_interval
 from pycheck.checker.values import Arbitrary, Domain, Environment, Numbers, Value, is_a_value
 from pycheck.language import syntax
 from pycheck.language.certificate import Definition, Statement
@@ -79,6 +79,7 @@ class Problem:
         A function, list, model or policy belongs to a set only by being one of its members, so a
         point that the search took from the set would lie outside one that was evaluated anew.
         """
+        refuse_capture(binder)
         if binder.name in self._domains:
             definition, call = self._domains[binder.name]
             domain = evaluator.domain(call, {**point, definition.let.name: definition})

@@ -22,6 +22,7 @@ from pycheck.checker.values import (
 )
 from pycheck.errors import InputError, Place
 from pycheck.language.complaints import INTERVAL
+from pycheck.language.syntax import Binder
 from pycheck.numbers.logic import compare
 from pycheck.numbers.printing import show
 from pycheck.numbers.sign import simplified
@@ -134,3 +135,12 @@ def refuse_interval(domain: Domain, place: Place) -> None:
     if isinstance(domain, Listed) and domain.looks_like_interval:
         advice = f"{INTERVAL}; for two values, write `{{0, 1}}`"
         raise Ambiguous(f"the domain at {place} looks like an interval, but is a list; {advice}")
+
+
+def refuse_capture(binder: Binder) -> None:
+    """Each variable reads its domain anew, so an earlier one would change what they share."""
+    if binder.captor:
+        raise Ambiguous(
+            f"`{binder.captor}` stands in the domain that it shares at {binder.domain.place}; "
+            "rename the variable"
+        )

@@ -13,7 +13,7 @@ from pycheck.language.syntax import Expression
 from pycheck.language.tokens import MAX_NESTING, place_of, too_deep
 
 Keyword = tuple[Token, Expression]
-Groups = tuple[list[tuple[Token, Expression]], ...]
+Groups = tuple[list[tuple[Token, Expression, str | None]], ...]
 Family = tuple[tuple[syntax.Binder, ...], Expression | None]
 _UNITS = {"sum": "0", "prod": "1"}
 _CHAINS = {
@@ -93,9 +93,12 @@ class Builder:
         return tuple(seen)
 
     def _binders(self, groups: Groups) -> tuple[syntax.Binder, ...]:
-        pairs = [pair for group in groups for pair in group]
-        self._distinct(name for name, _ in pairs)
-        return tuple(syntax.Binder(self._at(name), str(name), domain) for name, domain in pairs)
+        bound = [each for group in groups for each in group]
+        self._distinct(name for name, *_ in bound)
+        return tuple(
+            syntax.Binder(self._at(name), str(name), domain, captor)
+            for name, domain, captor in bound
+        )
 
     def import_(self, _: Token, path: Token) -> syntax.Import:
         return syntax.Import(self._at(path), path[1:-1])
@@ -133,14 +136,11 @@ class Builder:
     def function(self, start: Token, names: tuple[Token, ...], body: Expression) -> syntax.Function:
         return syntax.Function(self._at(start), self._distinct(names), body)
 
-    def binder(self, *parts: Any) -> list[tuple[Token, Expression]]:
+    def binder(self, *parts: Any) -> list[tuple[Token, Expression, str | None]]:
         *names, domain = parts
-        # Each name reads the domain anew, so an earlier one would change it for the later ones.
-        for use in free_names(domain) if len(names) > 1 else ():
-            if use.name in names[:-1]:
-                message = f"`{use.name}` stands in the domain that it shares; rename the variable"
-                raise InputError(message, use.place)
-        return [(name, domain) for name in names]
+        used = {use.name for use in free_names(domain)} if len(names) > 1 else set()
+        captor = next((str(name) for name in names[:-1] if name in used), None)
+        return [(name, domain, captor if at else None) for at, name in enumerate(names)]
 
     def quantifier(
         self, keyword: Token, groups: Groups, hypothesis: Expression | None, body: Expression

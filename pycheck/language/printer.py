@@ -54,7 +54,9 @@ def binder_groups(binders: Iterable[syntax.Binder]) -> list[tuple[list[str], Exp
     groups: list[tuple[list[str], Expression]] = []
     for binder in binders:
         names, domain = groups[-1] if groups else ([], None)
-        if domain == binder.domain and all(u.name not in names for u in free_names(binder.domain)):
+        if domain == binder.domain and (
+            binder.captor or all(use.name not in names for use in free_names(binder.domain))
+        ):
             names.append(binder.name)
         else:
             groups.append(([binder.name], binder.domain))

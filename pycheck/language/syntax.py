@@ -124,6 +124,8 @@ class Call(Expression):
 class Binder(Syntax):
     name: str
     domain: Expression
+    captor: str | None = None
+    """A variable that shares this domain and also stands in it, as `n` in `n, m in 1..n`."""
 
 
 @dataclass(frozen=True)

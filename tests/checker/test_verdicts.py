@@ -178,6 +178,24 @@ def test_a_hidden_sum_is_not_rewritten_like_the_built_in(text):
     assert "hides the built-in" in result.evidence
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "claim c: sum(1 for n, m in 1..n) == 6",
+        "claim c: len([1 for n, m in 1..n]) == 6",
+        "claim c: max(m - n for n, m in 1..n) == 0",
+        "claim c: forall n, m in 1..n: m <= n",
+        "check c: forall x in Real, k, n, m in 1..n: m <= n + x^2",
+        "refute c: exists n, m in 1..n: m > n",
+    ],
+)
+def test_a_variable_in_the_domain_that_it_shares_leaves_one_statement_open(statement):
+    apart = "claim d: sum(1 for n in 1..n, m in 1..n) == 6 and sum(1 for m, n in 1..n) == 9"
+    doubtful, other = verify_text(f"let n = 3 {statement} {apart}")
+    assert (doubtful.verdict, other.verdict) == ("undecided", "proved")
+    assert "`n` stands in the domain that it shares" in doubtful.evidence
+
+
 def test_a_check_counts_only_points_that_meet_the_hypotheses(decide):
     model = "M in MDP(horizon = 1..2, states = 1..2, actions = 2)"
     tested = decide(f"check c: forall {model}: reward(M, 1, 0, 0) <= 1")
@@ -200,9 +218,6 @@ def test_a_check_counts_only_points_that_meet_the_hypotheses(decide):
         ("claim c: forall x in real: x == x", "did you mean `Real`?"),
         ("claim c: forall eta in Real: etta > 0", "did you mean `eta`?"),
         ("claim c: sum(t for t in 1..3) > t", "known only after its binder"),
-        ("let n = 3 claim c: sum(1 for n, m in 1..n) == 6", "the domain that it shares"),
-        ("let n = 3 claim c: len([1 for n, m in 1..n]) == 6", "the domain that it shares"),
-        ("let S = 3 claim c: forall S, T in 1..S: T <= S", "the domain that it shares"),
         ("claim c: 2 < e", "`exp(1)`"),
         ("claim c: forall x in Real: x² >= 0", "`x^2`"),
         ("claim c: 2^{3} > 0", "only round brackets group"),

@@ -25,6 +25,7 @@ def parsed(text):
         "forall x, y in Real, n in 1..k + 1 where x < y: exists z in {1, 2}: z > n",
         "(forall x in Real: p) and q",
         "forall n in 1..n, m in 1..n: m <= n",
+        "forall n, m in 1..n: m <= n",
         "max([a*b for a, b in 1..n, c in {1} where a < b])",
         'load("a.csv", horizon = 3)',
         "sum([1, 2.5e-3][t]^2 for t in 0..T - 1)",

@@ -84,7 +84,7 @@ class Expressions:
         return (at for at in points if not hypothesis or self._holds(hypothesis, {**names, **at}))
 
     def _members(self, binder: syntax.Binder, names: Environment) -> list[Value]:
-        domain: Domain = self.evaluator.domain(binder.domain, names)
+        domain: Domain = self.evaluator.range_of(binder, names)
         if (size := domain.size()) is None:
             raise NotFinite(f"`{binder.name}` has infinitely many values")
         if size > MAX_CASES:
