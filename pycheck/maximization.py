@@ -134,7 +134,7 @@ class _Goal:
         minimize: bool,
         imports: Iterable[PathLike],
         values: Mapping[str, object] | None,
-    ) -> "_Goal":
+    ) -> _Goal:
         objective = parse_expression(Source("<expression>", expression))
         variables = parse_expression(Source("<variables>", f"forall {over}: 0"))
         assert isinstance(variables, syntax.Quantifier)

@@ -21,6 +21,7 @@ from pycheck.numbers.budget import OutOfBudget
 from pycheck.numbers.integers import Fractions, Integers
 from pycheck.numbers.packed import shortened, unpacked
 from pycheck.numbers.terms import Quantity
+lazy from pycheck.formats.solution import write_solution
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,8 +53,6 @@ class Solution(Displayed):
 
         Long parts of the witness go into files beside it.
         """
-        from pycheck.formats.solution import write_solution  # Solving alone needs no parser.
-
         if self.file is None:
             raise InputError("a certificate needs a model file, but this model came from Python")
         if (path := Path(path)).suffix.lower() != ".cert":

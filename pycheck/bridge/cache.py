@@ -48,7 +48,7 @@ class Cache:
         """`None` if the job's last result has another key, or is missing or damaged."""
         try:
             kept_key, value = json.loads((self._folder / f"{job}.json").read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return None
         return value if kept_key == key else None
 

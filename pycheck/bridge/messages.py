@@ -16,5 +16,5 @@ def message_in(output: str) -> Message | None:
     try:
         said = json.loads(output)
         return Message(said["pos"]["line"], said["severity"], said["data"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return None

@@ -29,7 +29,7 @@ class Pin:
     place: str = ""
 
     @classmethod
-    def of_term(cls, kind: str, name: str, term: str, text: str, place: str) -> "Pin":
+    def of_term(cls, kind: str, name: str, term: str, text: str, place: str) -> Pin:
         digest = hashlib.sha256(term.encode()).hexdigest()[:32]
         lines = (f"  {line}".rstrip() for line in text.splitlines() if line.strip())
         return cls(kind, name, digest, "".join(f"{line}\n" for line in lines), place)

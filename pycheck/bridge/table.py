@@ -63,7 +63,7 @@ def table_lines(table: Sequence[Row]) -> Iterator[str]:
         shown = (
             (*line[:2], f"not exported: {row.not_exported}") if row and row.not_exported else line
         )
-        yield "  ".join(map(str.ljust, shown, widths)).rstrip()
+        yield "  ".join(map(str.ljust, shown, widths, strict=False)).rstrip()
 
 
 def _in_lean(theorem: str, audit: Sequence[Step]) -> str:

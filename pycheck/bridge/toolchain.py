@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from subprocess import CompletedProcess
 
+lazy import rattler
+
 from pycheck.bridge.cache import cache_folder, locked
 from pycheck.bridge.processes import Program
 from pycheck.errors import InputError
@@ -142,8 +144,6 @@ def _install() -> Toolchain:
 
 
 async def _download(prefix: Path) -> None:
-    import rattler
-
     downloads = cache_folder() / "downloads"
     records = await rattler.solve(
         ["conda-forge"],

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
 
 from pycheck.errors import InputError, Place
 from pycheck.numbers.budget import Budget
 from pycheck.numbers.sign import Effort, resolve
 from pycheck.numbers.terms import Formula
-
-_T = TypeVar("_T")
 
 
 class Undefined(Exception):
@@ -48,10 +45,10 @@ class Obligation:
 
 
 @dataclass(frozen=True)
-class Recording(Generic[_T]):
+class Recording[T]:
     """A value with all that its evaluation asked for, so that it can be used again."""
 
-    value: _T
+    value: T
     obligations: list[Obligation]
     notes: dict[str, int]
 
@@ -99,7 +96,7 @@ class Context:
         finally:
             self.guards.pop()
 
-    def record(self, evaluate: Callable[[], _T]) -> Recording[_T]:
+    def record[T](self, evaluate: Callable[[], T]) -> Recording[T]:
         """Evaluate apart from what is in force. The result counts once it is `replay`ed."""
         outer = self.guards, self.obligations, self.notes
         self.guards, self.obligations, self.notes = [], [], {}
@@ -108,7 +105,7 @@ class Context:
         finally:
             self.guards, self.obligations, self.notes = outer
 
-    def replay(self, recording: Recording[_T]) -> _T:
+    def replay[T](self, recording: Recording[T]) -> T:
         for obligation in dict.fromkeys(recording.obligations) if recording.obligations else ():
             self.obligations.append(replace(obligation, guards=(*self.guards, *obligation.guards)))
         for text, bits in recording.notes.items():

@@ -77,7 +77,7 @@ def failed_comparison(problem: Problem, point: Point) -> str:
         ):
             if evaluator.context.resolve(compare(left, relation, right)) is False:
                 return f"{_both(left, relation, right)} is false"
-    except (Undefined, Intractable, OutOfBudget):
+    except Undefined, Intractable, OutOfBudget:
         pass
     return "the formula is false"
 

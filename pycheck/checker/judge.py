@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from itertools import islice, product
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
@@ -21,8 +20,9 @@ from pycheck.numbers.printing import show
 from pycheck.numbers.sign import Effort, agrees
 from pycheck.numbers.terms import Formula, Node, Prop, Real, Var, variables
 
-if TYPE_CHECKING:
-    from pycheck.checker.rules.prover import Prover
+# The rules take half of a command's start-up, and arithmetic does without them.
+lazy from pycheck.checker.rules import prover
+lazy from pycheck.checker.steps import prove_goal
 
 _TESTING_SHARE = 10
 _BRIEF_SHARE = 4
@@ -69,14 +69,12 @@ class Judge:
         self._finding = Finding(case)
 
     @cached_property
-    def _prover(self) -> "Prover":
+    def _prover(self) -> prover.Prover:
         return self._new_prover(1)
 
-    def _new_prover(self, share: int) -> "Prover":
-        # The rules take half of a command's start-up, and arithmetic does without them.
-        from pycheck.checker.rules.prover import PROOF_STEPS, Prover
-
-        return Prover(self._problem.budget("a proof", PROOF_STEPS // (share * self._thrift)))
+    def _new_prover(self, share: int) -> prover.Prover:
+        steps = prover.PROOF_STEPS // (share * self._thrift)
+        return prover.Prover(self._problem.budget("a proof", steps))
 
     def settle(self) -> Finding:
         return self._run(lambda: self._definedness() or self._truth())
@@ -178,8 +176,6 @@ class Judge:
         return self._by_rules(goal)
 
     def _by_rules(self, goal: Formula) -> Outcome:
-        from pycheck.checker.steps import prove_goal
-
         case, finding = self._case, self._finding
         refutable = finding.met and not case.is_symbolic
         if refutable and self._briefly_proves(logic.negate(goal)):

@@ -1,7 +1,7 @@
 """A statement as a problem: the variables of its outer `forall`, and what it says in each case."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from pycheck.checker.context import Context, Intractable, Obligation, Undefined
 from pycheck.checker.evaluator import Evaluator
@@ -23,7 +23,6 @@ Chooser = Callable[[str, Domain], Value]
 EVALUATION_STEPS = 20_000_000
 POINT_STEPS = 2_000_000
 """For one of the many points that a search proposes."""
-_T = TypeVar("_T")
 
 
 class Case(NamedTuple):
@@ -167,7 +166,7 @@ def _as_function(
     return Definition(let, uses), syntax.Call(place, function, tuple(arguments), ())
 
 
-def _evaluated(case: Case, meaning: Callable[[Evaluator], _T]) -> tuple[Case, _T | None]:
+def _evaluated[T](case: Case, meaning: Callable[[Evaluator], T]) -> tuple[Case, T | None]:
     context = case.context
     context.guards, context.obligations = list(case.hypotheses), []
     value = None

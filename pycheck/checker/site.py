@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cmp_to_key
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import fmpq
 
@@ -28,7 +28,6 @@ from pycheck.numbers.printing import show
 from pycheck.numbers.sign import simplified
 from pycheck.numbers.terms import Formula, Real
 
-_T = TypeVar("_T")
 _ADVICE: list[tuple[str, Any, str]] = [
     ("a number", Formula, "to count it, write `if F then 1 else 0`"),
     ("a number", Listed | Items, "only round brackets group"),
@@ -68,7 +67,7 @@ class Site:
     def require(self, condition: Formula, reason: str) -> None:
         self.context.require(condition, reason, self.place)
 
-    def expect(self, value: Value, kind: type[_T]) -> _T:
+    def expect[T](self, value: Value, kind: type[T]) -> T:
         if not isinstance(value, kind):
             raise mismatch(noun_of(kind), value, self.place)
         return value

@@ -7,7 +7,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from pycheck.checker.context import Context, Intractable, Undefined
 from pycheck.checker.evaluator import Evaluator
@@ -26,8 +25,6 @@ from pycheck.numbers.binding import substitute
 from pycheck.numbers.budget import OutOfBudget
 from pycheck.numbers.printing import show
 from pycheck.numbers.terms import Formula, Real, Var
-
-_T = TypeVar("_T")
 
 
 def prove_goal(
@@ -92,13 +89,13 @@ class _Script:
             self.trouble = f"the step at {step.place} may have no value: {error}"
             return None
 
-    def _evaluated(
+    def _evaluated[T](
         self,
-        meaning: Callable[[Evaluator, syntax.Expression, Environment], _T],
+        meaning: Callable[[Evaluator, syntax.Expression, Environment], T],
         node: syntax.Expression,
         state: _State,
         scope: Scope,
-    ) -> _T:
+    ) -> T:
         """The value of an argument, once it is shown to have one."""
         context = Context(self._problem.budget("evaluation", EVALUATION_STEPS))
         value = meaning(Evaluator(context), node, state.names)

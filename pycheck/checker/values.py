@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 from flint import fmpq
 
@@ -17,8 +17,8 @@ from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ZERO
 from pycheck.numbers.terms import Formula, Real, Term
 
-Value: TypeAlias = Any
-Environment: TypeAlias = Mapping[str, Value]
+type Value = Any
+type Environment = Mapping[str, Value]
 
 
 @dataclass(eq=False)

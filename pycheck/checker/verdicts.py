@@ -45,7 +45,7 @@ class Result(Displayed):
     seconds: float = 0
 
     @classmethod
-    def of(cls, statement: Statement, verdict: Verdict, evidence: str) -> "Result":
+    def of(cls, statement: Statement, verdict: Verdict, evidence: str) -> Result:
         said = statement.assertion
         place = said.place
         return cls(

@@ -3,17 +3,14 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from pycheck.verification import DEFAULTS, Settings
 
-_Number = TypeVar("_Number", int, float)
 
-
-def positive(kind: type[_Number]) -> Callable[[str], _Number]:
+def positive[Number: (int, float)](kind: type[Number]) -> Callable[[str], Number]:
     """An argparse `type`."""
 
-    def number(text: str) -> _Number:
+    def number(text: str) -> Number:
         if not 0 < (value := kind(text)) <= 10**9:
             raise ArgumentTypeError(f"{text} is not a positive number up to 10^9")
         return value

@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+lazy from tqdm import tqdm
+
 from pycheck.commands import options
 from pycheck.errors import InputError
 from pycheck.files import write_atomically
@@ -115,8 +117,6 @@ def _progress_bar() -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from tqdm import tqdm
-
     with tqdm(unit=" iterates", delay=0.5, leave=False, miniters=0) as bar:
 
         def show(bits: int, done: int, total: int) -> None:

@@ -11,6 +11,8 @@ from pycheck.files import write_atomically
 from pycheck.report.records import annotations, junit, record
 from pycheck.report.terminal import print_table
 from pycheck.verification import decide_all, load_certificates, statements_of
+lazy from pycheck.report.counterexamples import save_counterexamples
+lazy from pycheck.report.latex import macros
 
 EXAMPLE = "pycheck verify pycheck:npg --explain"
 
@@ -61,12 +63,8 @@ def run(arguments: Namespace) -> int:
     if arguments.junit:
         write_atomically(arguments.junit, junit(results))
     if arguments.save:
-        from pycheck.report.counterexamples import save_counterexamples
-
         for path in save_counterexamples(statements, results, arguments.save):
             print(f"saved {path}", file=remarks)
     if arguments.latex:
-        from pycheck.report.latex import macros
-
         write_atomically(arguments.latex, macros(certificates, arguments.digits, settings))
     return exit_status(results)

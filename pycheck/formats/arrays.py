@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import vstack
 
 from pycheck.errors import InputError
 from pycheck.formats.numerals import DOUBLE, FloatFormat, Numerals
@@ -40,8 +41,6 @@ class _Stack:
     """Sparse matrices, one for each action, read like one array without being made dense."""
 
     def __init__(self, matrices: Sequence[Any]) -> None:
-        from scipy.sparse import vstack
-
         if len({np.shape(matrix) for matrix in matrices}) > 1:
             raise InputError("the matrices of R differ in shape")
         self.shape = len(matrices), *matrices[0].shape
@@ -245,7 +244,7 @@ def _positions(values: Array, convert: Callable[[str], int], complain: Complaint
         return converted(list(map(str, values)), convert, complain)
     distinct, first, inverse = np.unique(values, return_index=True, return_inverse=True)
     texts = list(map(str, distinct.astype(int) if values.dtype == bool else distinct))
-    return converted(texts, convert, lambda at, message: complain(first[at], message))[inverse]
+    return converted(texts, convert, lambda at, text: complain(int(first[at]), text))[inverse]
 
 
 def _plainly(where: str) -> Complaint:

@@ -9,6 +9,8 @@ from pycheck.errors import InputError
 from pycheck.formats.assembly import assembled, with_horizon
 from pycheck.formats.table import Contents, Options
 from pycheck.mdp.model import Model
+lazy from pycheck.formats.arrays import array_tables, pair_table
+lazy from pycheck.formats.nested import gymnasium_table
 
 _READERS = {
     "json_file": ".json",
@@ -58,8 +60,6 @@ def from_arrays(
 
     With `s_indices` and `a_indices`, `P` and `R` have a row for each such pair, as in QuantEcon.
     """
-    from pycheck.formats.arrays import array_tables, pair_table
-
     options = Options(None, layout, normalize, absorbing)
     if s_indices is None and a_indices is None:
         contents = array_tables(Contents([]), P, R, layout)
@@ -72,8 +72,6 @@ def from_gymnasium(
     env: Any, *, horizon: int | None = None, normalize: bool = False, absorbing: bool = False
 ) -> Model:
     """From a toy-text environment, or from its table `env.unwrapped.P`."""
-    from pycheck.formats.nested import gymnasium_table
-
     core = getattr(env, "unwrapped", env)
     if hasattr(core, "step") and not hasattr(core, "P"):
         raise InputError(f"{type(core).__name__} has no table `P` of transitions")

@@ -27,7 +27,7 @@ class FloatFormat:
     epsilon: float
 
     @classmethod
-    def of(cls, kind: type[np.floating]) -> "FloatFormat":
+    def of(cls, kind: type[np.floating]) -> FloatFormat:
         return cls(int(np.finfo(kind).precision), float(np.finfo(kind).eps))
 
 

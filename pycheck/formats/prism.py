@@ -116,7 +116,7 @@ def _placed(listing: _Listing, keys: Indices, wanted: Indices, numerals: Numeral
     order = np.argsort(keys, kind="stable")
     if len(repeated := np.flatnonzero(np.diff(keys[order]) == 0)):
         raise listing.complain(order[repeated[0] + 1], "this reward is given twice")
-    rewards = np.append(listing.numbers(numerals)[order], numerals["0"])
+    rewards: Indices = np.append(listing.numbers(numerals)[order], numerals["0"])
     found = np.searchsorted(keys[order], wanted)
     return rewards[np.where(np.isin(wanted, keys), found, -1)]
 

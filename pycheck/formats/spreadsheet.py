@@ -135,7 +135,7 @@ def _cells(
 
 
 def _numbered(
-    cells: list[str], style: "_NumberStyle", complain: Complaint
+    cells: list[str], style: _NumberStyle, complain: Complaint
 ) -> tuple[Indices, list[str]]:
     """Numbers stand for themselves. Names count from 0 in the order in which they appear."""
     if not cells or _NUMERIC.fullmatch(cells[0]):

@@ -20,7 +20,7 @@ class Definition:
     """A `let`. A name that it mentions is in `uses`, or else is a built-in."""
 
     let: syntax.Let
-    uses: Mapping[str, "Definition"] = field(repr=False)
+    uses: Mapping[str, Definition] = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Statement:
 
     assertion: syntax.Assertion
     uses: Mapping[str, Definition] = field(repr=False)
-    premises: Mapping[str, "Statement"] = field(repr=False)
+    premises: Mapping[str, Statement] = field(repr=False)
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csr_array
 
 from pycheck.mdp.model import UNAVAILABLE, Layer, Model
 from pycheck.numbers.float_balls import (
@@ -34,8 +35,6 @@ class SparseTransitions:
     """Multiplies as the dense array `P[a, s, n]` does."""
 
     def __init__(self, layer: Layer, weights: Floats) -> None:
-        from scipy.sparse import csr_array
-
         self._shape = layer.actions, layer.states
         by_state = csr_array(
             (weights, layer.successor, layer.row_start), (len(layer.reward), layer.states)
@@ -88,7 +87,7 @@ class FloatModel:
             raise OutOfRange
 
     @classmethod
-    def of(cls, model: Model) -> "FloatModel":
+    def of(cls, model: Model) -> FloatModel:
         """Raises `OutOfRange` if the bounds do not cover the model."""
         if cls not in model.derived:
             model.derived[cls] = _converted(model)

@@ -40,7 +40,7 @@ class FloatTier:
         self.block_length = max(1, min(wanted, _BLOCK_ENTRIES // (self._start.size * self.horizon)))
 
     @classmethod
-    def of(cls, model: Model, steps: Real | Sequence[Real]) -> "FloatTier":
+    def of(cls, model: Model, steps: Real | Sequence[Real]) -> FloatTier:
         """Raises `OutOfRange` if the bounds do not cover the model or the step sizes."""
         constant = isinstance(steps, Real)
         sizes, distance = rounded([steps] if isinstance(steps, Real) else steps)

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -19,14 +18,13 @@ from pycheck.numbers.linear.system import IllConditioned, System
 from pycheck.numbers.runs import Indices
 
 Solver = Callable[[System], Fractions]
-_Answer = TypeVar("_Answer")
 
 _NOISE = 16
 """Differences of rounded values up to this many units are taken for ties."""
 _FINER_PRECISIONS = (256, 1024)
 
 
-class PolicyIteration(ABC, Generic[_Answer]):
+class PolicyIteration[Answer](ABC):
     """A policy holds one row for each state."""
 
     policy: Indices
@@ -40,13 +38,13 @@ class PolicyIteration(ABC, Generic[_Answer]):
         """A policy that the values show to be better, or the same."""
 
     @abstractmethod
-    def checked(self) -> _Answer:
+    def checked(self) -> Answer:
         """The values as an answer. Raises `Violation` unless they are optimal."""
 
     def is_admissible(self, policy: Indices) -> bool:
         return True
 
-    def solved(self) -> _Answer:
+    def solved(self) -> Answer:
         # The first policy is often optimal, and then floats would only be a detour.
         with suppress(Tangled):
             if answer := self._step(substituted):
@@ -70,7 +68,7 @@ class PolicyIteration(ABC, Generic[_Answer]):
                     break
                 self.policy = better
 
-    def finished(self) -> _Answer:
+    def finished(self) -> Answer:
         # In a gridworld, actions differ by less than floats can see, and exact values are long.
         precisions = iter(_FINER_PRECISIONS)
         while not (answer := self._step(_exact_solution)):
@@ -78,7 +76,7 @@ class PolicyIteration(ABC, Generic[_Answer]):
                 self.propose(precision)
         return answer
 
-    def _step(self, solve: Solver) -> _Answer | None:
+    def _step(self, solve: Solver) -> Answer | None:
         """The answer if the policy is optimal. If not, the policy gets better."""
         self.evaluate(solve)
         try:

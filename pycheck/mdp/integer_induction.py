@@ -81,5 +81,5 @@ def _near_rewards(rows: Rows, horizon: int) -> tuple[Rows, Indices]:
     position[~near] = position[far]
     rows = rows.select(np.flatnonzero(kept[rows.state]))
     successor = np.where(rows.state[rows.row_of_entry] == far, far, rows.successor)
-    merged = {"state": position[rows.state], "successor": position[successor]}
-    return replace(rows, states=int(kept.sum()), **merged), position
+    state, successor = position[rows.state], position[successor]
+    return replace(rows, states=int(kept.sum()), state=state, successor=successor), position

@@ -1,7 +1,5 @@
 """Greedy choices in rational models, on integers: policy iteration, the optimum and regrets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import lcm

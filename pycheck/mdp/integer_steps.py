@@ -3,13 +3,10 @@
 Nothing is reduced on the way. A policy's `shares` are its probabilities, one for each (s, a).
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from math import lcm
-from typing import TypeVar
 
 import numpy as np
 from flint import fmpq
@@ -21,7 +18,6 @@ from pycheck.numbers.runs import Indices, run_starts
 
 Steps = Callable[[int], "Step"]
 """The step of each layer, from 1 to the horizon."""
-_T = TypeVar("_T")
 
 MAX_TOTAL_BITS = 512
 """If the common denominator of some probabilities is longer, reducing fractions pays off."""
@@ -45,7 +41,7 @@ def steps_of(model: Model, paid: bool = True) -> Steps | None:
     return found
 
 
-def by_layer(model: Model, make: Callable[[Layer], _T]) -> Callable[[int], _T]:
+def by_layer[T](model: Model, make: Callable[[Layer], T]) -> Callable[[int], T]:
     """What is made, at once, of each distinct layer, by the number of a layer."""
     made = {layer: make(layer) for layer in model.layers}
     return lambda h: made[model.layer(h)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -19,17 +19,16 @@ UNAVAILABLE = -1
 MAX_HORIZON = 1_000_000
 MAX_ROWS = 10_000_000
 _MAX_WRITTEN_ENTRIES = 20_000
-_Number = TypeVar("_Number", bound=Real)
 
 
-class Pool(Generic[_Number]):
+class Pool[Number: Real]:
     """Numbers, each kept once."""
 
     def __init__(self) -> None:
-        self.values: list[_Number] = []
+        self.values: list[Number] = []
         self._positions: dict[object, int] = {}
 
-    def position(self, value: _Number) -> int:
+    def position(self, value: Number) -> int:
         key = key_of(value)
         position = self._positions.setdefault(key, len(self.values))
         if position == len(self.values):
@@ -56,7 +55,7 @@ class Layer:
     probability: Indices
 
     @classmethod
-    def from_rows(cls, states: int, actions: int, rows: Iterable[Row | None]) -> "Layer":
+    def from_rows(cls, states: int, actions: int, rows: Iterable[Row | None]) -> Layer:
         """`rows` has one item for each (s, a) in order; `None` is an unavailable action."""
         pool = Pool[Real]()
         position, values = pool.position, pool.values

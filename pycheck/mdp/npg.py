@@ -18,7 +18,7 @@ from pycheck.numbers.rationals import ZERO, key_of
 from pycheck.numbers.terms import Quantity, Real, Term
 
 
-def run(model: Model, steps: Steps) -> "Run":
+def run(model: Model, steps: Steps) -> Run:
     """The model's one run with these step sizes, or with a schedule that agrees with them."""
     # A run is kept only while a term or a policy refers to it: a search tries many step sizes.
     runs: WeakValueDictionary[object, Run] = model.derived.setdefault(Run, WeakValueDictionary())

@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
+lazy from decimal import Decimal, getcontext
 
 from flint import arb, ctx, fmpq
+lazy import mpmath
+lazy import sympy
 
 from pycheck.numbers import arithmetic
 from pycheck.numbers.enclosure import enclose
@@ -47,8 +50,6 @@ def terms() -> NumberSystem:
 
 def sympy_expressions() -> NumberSystem:
     """For rational models. The step size may be a sympy symbol."""
-    import sympy
-
     return NumberSystem(
         lambda value: sympy.Rational(*_ratio(value)),
         sympy.exp,
@@ -67,8 +68,6 @@ def arb_balls() -> NumberSystem:
 
 
 def mpmath_floats() -> NumberSystem:
-    import mpmath
-
     return NumberSystem(
         lambda value: mpmath.fdiv(*_ratio(_near(value, mpmath.mp.prec))),
         mpmath.exp,
@@ -76,8 +75,6 @@ def mpmath_floats() -> NumberSystem:
 
 
 def decimals() -> NumberSystem:
-    from decimal import Decimal, getcontext
-
     def number(value: Real) -> Decimal:
         numerator, denominator = _ratio(_near(value, 4 * getcontext().prec))
         return Decimal(numerator) / denominator

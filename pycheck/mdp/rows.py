@@ -1,7 +1,5 @@
 """A rational layer as integers, in the form that the exact solvers and their checks share."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import lcm

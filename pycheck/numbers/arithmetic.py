@@ -1,10 +1,7 @@
 """Builds terms, folding what is rational and collecting like terms and factors."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable
-from typing import TypeVar
 
 from flint import fmpq
 
@@ -29,7 +26,6 @@ from pycheck.numbers.terms import (
 MAX_BITS = 1 << 26
 """The longest rational that a product may yield. Longer powers stay terms."""
 _MAX_EXPANDED_EXPONENT = 1 << 24
-_Weight = TypeVar("_Weight", int, fmpq)
 
 
 class NoValue(ArithmeticError):
@@ -58,7 +54,7 @@ def linear(terms: Iterable[tuple[Real, fmpq]]) -> Real:
     return Add.of(constant, tuple(kept))
 
 
-def _in_order(collected: dict[Term, _Weight]) -> list[tuple[Term, _Weight]]:
+def _in_order[Weight: (int, fmpq)](collected: dict[Term, Weight]) -> list[tuple[Term, Weight]]:
     """The terms whose weight is not 0."""
     kept = [pair for pair in collected.items() if pair[1]]
     return kept if len(kept) < 2 else sorted(kept, key=lambda pair: pair[0].rank)

@@ -67,7 +67,7 @@ def to_float(value: Real) -> float:
 class Probe(Var):
     """A number that only a simulator can compute."""
 
-    def __init__(self, name: str, compute: Callable[["Batch"], Floats]) -> None:
+    def __init__(self, name: str, compute: Callable[[Batch], Floats]) -> None:
         super().__init__(name)
         self.compute = compute
 
@@ -131,7 +131,7 @@ class Batch:
                 return level if relation == "==" else apart | (level & (relation == "<="))
         return np.bool_(formula is True)
 
-    def across(self, variable: Var, points: NDArray[np.intp], arguments: Floats) -> "Batch":
+    def across(self, variable: Var, points: NDArray[np.intp], arguments: Floats) -> Batch:
         """A flat batch with one more variable. `points` says where each entry lies in this one."""
         return _Inner(self, variable, points, arguments)
 
@@ -211,7 +211,7 @@ class Batch:
         taken, passed = (self.holds(test, tolerance) for test in tests)
         return np.where(taken, of(term.then), np.where(passed, of(term.otherwise), np.nan))
 
-    def _spread_out(self, term: Accumulation, nodes: int) -> "_Members":
+    def _spread_out(self, term: Accumulation, nodes: int) -> _Members:
         """A sum's members, or the nodes of a quadrature. The shortest sums go first."""
         low, high = (self.array(end).ravel() for end in (term.low, term.high))
         counts = np.full(low.shape, nodes) if isinstance(term, Integral) else high - low + 1

@@ -84,7 +84,7 @@ class Steps:
     rounding: Floats
 
     @classmethod
-    def of(cls, sizes: Floats, error: float, times: range) -> "Steps":
+    def of(cls, sizes: Floats, error: float, times: range) -> Steps:
         """`error` is the step sizes' relative error."""
         return cls(sizes, total_rounding(np.arange(times.start, times.stop), error))
 

@@ -4,8 +4,6 @@ Unlike a ball, such an interval can say that `exp(x) > 0` for all x. An operatio
 its value at all arguments in the intervals at which it has one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cmp_to_key, reduce
 from itertools import accumulate
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 from flint import fmpq
 
@@ -18,9 +18,9 @@ from pycheck.numbers.budget import Budget
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Abs, Add, Exp, Log, Mul, Power, Real, Term, Var
 
-_Level: TypeAlias = tuple[fmpq, ...]
-_Scale: TypeAlias = tuple[tuple[_Level, Real], ...]
-_Part: TypeAlias = tuple[_Scale, Real]
+type _Level = tuple[fmpq, ...]
+type _Scale = tuple[tuple[_Level, Real], ...]
+type _Part = tuple[_Scale, Real]
 
 _LOGS = [tuple(fmpq(int(at == depth)) for at in range(4)) for depth in (1, 2, 3)]
 _CONSTANT: _Scale = ()

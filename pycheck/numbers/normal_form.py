@@ -56,7 +56,7 @@ def simplify(value: Real, holds: Holds, budget: Budget) -> Real:
             form = forms.of(value)
         except _Restart:
             continue
-        except (ZeroDivisionError, arithmetic.NoValue):
+        except ZeroDivisionError, arithmetic.NoValue:
             return value
         return forms.value(form)
 

@@ -19,7 +19,7 @@ class Quotient:
     denominator: fmpq_mpoly
 
     @classmethod
-    def of(cls, numerator: fmpq_mpoly, denominator: fmpq_mpoly | None = None) -> "Quotient":
+    def of(cls, numerator: fmpq_mpoly, denominator: fmpq_mpoly | None = None) -> Quotient:
         if denominator is None or denominator.is_one():
             return cls(numerator, numerator.context().constant(1))
         if denominator.is_zero():
@@ -39,12 +39,12 @@ class Quotient:
         """The number of monomials, with long coefficients counted as several."""
         return _weight(self.numerator) + _weight(self.denominator)
 
-    def scaled(self, factor: fmpq | int) -> "Quotient":
+    def scaled(self, factor: fmpq | int) -> Quotient:
         if not factor:
             return Quotient.of(self.numerator * 0)
         return Quotient(self.numerator * factor, self.denominator)
 
-    def __add__(self, other: "Quotient") -> "Quotient":
+    def __add__(self, other: Quotient) -> Quotient:
         if self.denominator.is_one() and other.denominator.is_one():
             return Quotient(self.numerator + other.numerator, self.denominator)
         common = self.denominator.gcd(other.denominator)
@@ -58,10 +58,10 @@ class Quotient:
         lead = denominator.leading_coefficient()
         return Quotient(reduced.numerator / lead, denominator / lead)
 
-    def __sub__(self, other: "Quotient") -> "Quotient":
+    def __sub__(self, other: Quotient) -> Quotient:
         return self + other.scaled(-1)
 
-    def __mul__(self, other: "Quotient") -> "Quotient":
+    def __mul__(self, other: Quotient) -> Quotient:
         if self.denominator.is_one() and other.denominator.is_one():
             return Quotient(times(self.numerator, other.numerator), self.denominator)
         # Cancelling across first keeps the greatest common divisors small.
@@ -72,7 +72,7 @@ class Quotient:
             return Quotient.of(numerator)
         return Quotient(numerator, times(left.denominator, right.denominator))
 
-    def __pow__(self, exponent: int) -> "Quotient":
+    def __pow__(self, exponent: int) -> Quotient:
         top, bottom = _power(self.numerator, abs(exponent)), _power(self.denominator, abs(exponent))
         return Quotient.of(bottom, top) if exponent < 0 else Quotient(top, bottom)
 

@@ -50,7 +50,7 @@ class Ranges:
         self._found: dict[Term, Interval] = {}
 
     @classmethod
-    def given(cls, facts: Iterable[Formula], budget: Budget) -> "Ranges":
+    def given(cls, facts: Iterable[Formula], budget: Budget) -> Ranges:
         """What the comparisons among the facts say, also of the parts of their sides."""
         ranges = cls({}, budget)
         slacks = [

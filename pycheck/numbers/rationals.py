@@ -42,7 +42,7 @@ def combine(operation: Callable[[fmpq, fmpq], fmpq], values: list[fmpq], unit: f
     level = values or [unit]
     while len(level) > _SHORT_LIST:
         odd_one = level[-1:] if len(level) % 2 else []
-        level = [*map(operation, level[::2], level[1::2]), *odd_one]
+        level = [*map(operation, level[::2], level[1::2], strict=False), *odd_one]
     return reduce(operation, level)
 
 

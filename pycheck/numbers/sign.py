@@ -86,7 +86,7 @@ def simplified(value: Real, steps: int = NORMAL_FORM_STEPS) -> Real:
     try:
         listed = _written_out(value, budget)
         return simplify(listed, lambda fact: resolve(fact, Effort.TEST) is True, budget)
-    except (OutOfBudget, NoValue):
+    except OutOfBudget, NoValue:
         return value
 
 

@@ -8,19 +8,16 @@ the domain (`x/x` becomes 1), but never shrinks it and never changes a value ins
 checker collects definedness from the syntax tree, before terms are built.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, Self
 from weakref import WeakValueDictionary
 from zlib import crc32
 
 from flint import arb, fmpq
 
 Relation = Literal["==", "!=", "<", "<="]
-_NodeT = TypeVar("_NodeT", bound="Node")
 
 _INTERNED: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 _SERIALS = count()
@@ -39,11 +36,11 @@ class Node:
     """How deeply lambdas are nested inside."""
 
     @classmethod
-    def of(cls: type[_NodeT], *fields: object) -> _NodeT:
+    def of(cls, *fields: object) -> Self:
         """The one node of this class with these fields."""
         leaves = _leaves(fields, [])
         key = (cls, *leaves)
-        node: _NodeT | None = _INTERNED.get(key)
+        node: Self | None = _INTERNED.get(key)
         if node is None:
             node = _INTERNED[key] = cls(*fields)
             node._adopt(leaves)
@@ -112,7 +109,7 @@ class Term(Node):
     __rmul__ = __mul__
 
 
-Real: TypeAlias = fmpq | Term
+Real = fmpq | Term
 
 
 def _real(value: Real | int) -> Real:
@@ -259,7 +256,7 @@ class Prop(Node):
     """A formula that is not known to be true or false. Negations are pushed to the comparisons."""
 
 
-Formula: TypeAlias = bool | Prop
+Formula = bool | Prop
 
 
 @dataclass(eq=False, repr=False)

@@ -19,7 +19,7 @@ class _Scale:
     is_logarithmic: bool
 
     @classmethod
-    def of(cls, values: Sequence[float], may_be_logarithmic: bool) -> "_Scale":
+    def of(cls, values: Sequence[float], may_be_logarithmic: bool) -> _Scale:
         low, high = min(values), max(values)
         least = min((value for value in values if value > 0), default=high)
         if may_be_logarithmic and low >= 0 and high > 30 * least:

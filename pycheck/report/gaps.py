@@ -43,7 +43,7 @@ def text_lines(table: GapTable) -> Iterator[str]:
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     yield table.title
     for t, *others in lines:
-        yield "  ".join([t.rjust(first), *map(str.ljust, others, widths)]).rstrip()
+        yield "  ".join([t.rjust(first), *map(str.ljust, others, widths, strict=True)]).rstrip()
     yield from remarks(table)
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from html import escape
-from typing import TypeAlias
 
 
 class Markup(str):
     __slots__ = ()
 
 
-Content: TypeAlias = str | Iterable["Content"] | None
+type Content = str | Iterable[Content] | None
 
 
 def joined(*parts: Content) -> Markup:

@@ -58,7 +58,7 @@ def write_report(
     answers = run_jobs(job, len(results), settings.jobs, min(settings.time_limit, _PLOT_SECONDS))
     plots = [None if isinstance(answer, Stopped) else answer for answer in answers]
     anchors = list(_anchors(results))
-    cards = list(map(card, results, statements, plots, anchors))
+    cards = list(map(card, results, statements, plots, anchors, strict=True))
     write_atomically(Path(output), _page(title, results, anchors, cards, settings))
     return results
 

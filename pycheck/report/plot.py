@@ -6,6 +6,9 @@ from importlib.util import find_spec
 from io import BytesIO
 from math import inf
 
+lazy from matplotlib import rc_context
+lazy from matplotlib.figure import Figure
+
 from pycheck.errors import InputError
 
 FORMATS = ("svg", "png", "pdf")
@@ -40,9 +43,6 @@ def draw(
 ) -> bytes:
     """The image, in one of `FORMATS`. The x axis is linear below 1, so that it can show 0."""
     require_matplotlib()
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     with rc_context({"svg.hashsalt": "pycheck", "svg.fonttype": "none"}):
         figure = Figure(figsize=(7, 4.4), layout="constrained")
         axes = figure.subplots()

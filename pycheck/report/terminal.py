@@ -9,6 +9,7 @@ from textwrap import wrap
 
 from pycheck.checker.verdicts import Result, Verdict
 from pycheck.language.certificate import Statement
+lazy from pycheck.report.counterexamples import MODEL_COLUMNS, model_rows, read_values
 
 _WIDEST_NAME = 40
 _LONG_VALUE = 40
@@ -72,8 +73,6 @@ def point_lines(values: Mapping[str, str]) -> Iterator[str]:
     """A line for each number, and a table for each model."""
     if not values:
         return
-    from pycheck.report.counterexamples import MODEL_COLUMNS, model_rows, read_values
-
     for name, value in read_values(values).items():
         if isinstance(value, str):
             yield from f"{name} = {value}".splitlines()
@@ -81,7 +80,9 @@ def point_lines(values: Mapping[str, str]) -> Iterator[str]:
         yield f"{name}: {value.sizes}"
         rows = [MODEL_COLUMNS, *model_rows(value)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        yield from ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        yield from (
+            "  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows
+        )
 
 
 def summary(results: Sequence[Result]) -> str:

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.random import Generator
 
 from pycheck.numbers.estimates import Floats
+from pycheck.numbers.runs import Indices
 from pycheck.search.layout import Block, Layout
 from pycheck.search.simulation import Simulation
 from pycheck.search.tracing import TracedRun
@@ -60,7 +61,7 @@ class Amplifier:
         rows[:, self._layout.width :] = np.stack(genes, axis=-1).reshape(len(rows), -1)
         return self._tied(rows)
 
-    def _planned(self, rows: Floats, iterates: Floats) -> Floats:
+    def _planned(self, rows: Floats, iterates: Indices) -> Floats:
         iterates[:, self._top] = self._last
         plans = np.stack([iterates, np.full(iterates.shape, _USUAL_LAG)], axis=-1)
         return np.concatenate([rows, plans.reshape(len(rows), -1)], axis=1)

@@ -58,4 +58,5 @@ def offspring(random: Generator, islands: Floats) -> Floats:
     with np.errstate(all="ignore"):
         along = (members(size) - members(size)) * random.uniform(0.3, 1.5, each)
         steps = [along, along, noise, parents * np.expm1(2 * noise)]
-        return parents + np.choose(random.integers(len(steps), size=each), steps)
+        step: Floats = np.choose(random.integers(len(steps), size=each), steps)
+        return parents + step

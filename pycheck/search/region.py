@@ -56,7 +56,7 @@ class Region:
             rows = self._refitted(random, rows, column, readable)
         for _ in range(_REPAIRS):
             unmet = self.unmet(rows)
-            for column in random.permutation(len(self.unknowns)) if unmet.any() else ():
+            for column in random.permutation(len(self.unknowns)).tolist() if unmet.any() else ():
                 rows[unmet] = self._refitted(random, rows[unmet], column, self.hypotheses)
         return rows
 
@@ -102,7 +102,7 @@ class Region:
         try:
             self._settle_on_edges(row, values)
             return self.sketch.at(values)
-        except (NoValue, OutOfBudget):
+        except NoValue, OutOfBudget:
             return None
 
     def _settle_on_edges(self, row: Floats, values: dict[Var, Real]) -> None:

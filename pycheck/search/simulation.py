@@ -67,7 +67,8 @@ class _PlainTier:
     def losses(self, h: int, gaps: Floats) -> Floats:
         layer = self._stack[:, h - 1].transpose(2, 0, 1, 3)
         moves = np.ascontiguousarray(layer[..., 1:])
-        ahead, losses = moves @ self.optimal[-1], moves @ gaps
+        ahead = moves @ self.optimal[-1]
+        losses: Floats = moves @ gaps
         if self._retune:
             self._retune(h - 1, ahead[..., 0], losses)
         ahead += layer[..., :1]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
 
 from pycheck.checker.context import Context, Intractable, Undefined
 from pycheck.checker.evaluator import Evaluator
@@ -24,7 +23,6 @@ UNREADABLE = (Undefined, Intractable, OutOfBudget)
 """What evaluation raises where it cannot go on, though the input is sound."""
 
 _STEPS = 200_000
-_T = TypeVar("_T")
 
 
 @dataclass
@@ -122,7 +120,7 @@ def sketch(problem: Problem, choose: Chooser) -> Sketch:
     evaluator = Evaluator(context, tracer)
     result = Sketch(runs=tracer.runs)
 
-    def read(meaning: Callable[..., _T], *arguments: object) -> _T | None:
+    def read[T](meaning: Callable[..., T], *arguments: object) -> T | None:
         try:
             return meaning(*arguments)
         except UNREADABLE:

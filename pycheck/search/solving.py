@@ -22,7 +22,7 @@ def _solutions(term: Real, target: Real, unknown: Var) -> list[Real]:
         return [target]
     try:
         simpler = _undone(term, target, unknown)
-    except (arithmetic.NoValue, OutOfBudget):
+    except arithmetic.NoValue, OutOfBudget:
         return []
     return [value for part, wanted in simpler for value in _solutions(part, wanted, unknown)]
 

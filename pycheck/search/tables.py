@@ -182,7 +182,7 @@ def exact(table: Floats, tolerance: float) -> Table:
     """Simple fractions. In each distribution, the largest entry takes up the difference."""
     distinct, places = np.unique(np.where(table < tolerance, 0, table), return_inverse=True)
     fractions: list[fmpq] = [min(near(entry, tolerance), ONE) for entry in distinct.tolist()]
-    result = np.array(fractions, object)[places].reshape(table.shape)
+    result: Table = np.array(fractions, object)[places].reshape(table.shape)
     rows = distributions(result, table.ndim == 4)
     for index in np.ndindex(rows.shape[:-1]):
         rows[index][rows[index].argmax()] += ONE - rows[index].sum()

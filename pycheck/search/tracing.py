@@ -107,7 +107,7 @@ class Tracer:
             return self._iterate(model, steps)
         iterates = [self._iterate(model, steps[:t]) for t in range(len(steps))]
         q_values = [q_value(call.site, M, iterate, *choice) for iterate in iterates]
-        return arithmetic.add(*map(arithmetic.multiply, steps, q_values))
+        return arithmetic.add(*map(arithmetic.multiply, steps, q_values, strict=True))
 
     def _is_unknown(self, model: Model, steps: Sequence[Real]) -> bool:
         entries = [value for layer in model.layers for value in layer.values]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -17,7 +17,6 @@ MAX_PLACES = 20_000
 ROWS_PER_SECOND = 600
 """What the kernel is expected to do, so that a refusal need not wait for the time limit."""
 _SPARE_BITS = (64, 512, 4096, 32768)
-_FactT = TypeVar("_FactT", bound="Fact")
 
 
 class Facts:
@@ -31,13 +30,13 @@ class Facts:
         self._serials: dict[str, Iterator[int]] = {}
         self._before: dict[Fact, tuple[float, dict[str, Any]]] = {}
 
-    def __iter__(self) -> Iterator["Fact"]:
+    def __iter__(self) -> Iterator[Fact]:
         return iter(self._known.values())
 
     def __len__(self) -> int:
         return len(self._known)
 
-    def once(self, key: object, make: Callable[[], _FactT]) -> _FactT:
+    def once[FactT: Fact](self, key: object, make: Callable[[], FactT]) -> FactT:
         if key not in self._known:
             self._known[key] = make()
         return self._known[key]  # type: ignore[return-value]
@@ -59,7 +58,7 @@ class Facts:
                 vars(fact).update(state)
             raise
 
-    def will_change(self, fact: "Fact") -> None:
+    def will_change(self, fact: Fact) -> None:
         if fact not in self._before:
             self._before[fact] = fact.work, dict(vars(fact))
 

@@ -1,17 +1,13 @@
 """Real-valued terms in Lean's notation."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-if TYPE_CHECKING:
-    from pycheck.bridge.replay.facts import Fact
+lazy from pycheck.bridge.replay.facts import Fact
 
 
 class Untranslatable(Exception):

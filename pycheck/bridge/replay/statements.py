@@ -153,7 +153,7 @@ def _joined(conjunction: bool, parts: Iterator[list[Goal]]) -> list[Goal]:
     read: list[list[Goal]] = []
     try:
         read.extend(parts)
-    except (Undefined, Untranslatable):
+    except Undefined, Untranslatable:
         settling = Outlook.FALSE if conjunction else Outlook.PROVABLE
         if not any(cost(part)[0] is settling for part in read):
             raise

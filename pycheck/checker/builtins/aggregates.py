@@ -148,7 +148,7 @@ def _irrational_member(site: Site, family: Family) -> tuple[Var, Real] | None:
     context = site.context
     try:
         recording = context.record(lambda: _general_member(site, family))
-    except (Intractable, InputError):
+    except Intractable, InputError:
         return None
     index, body = recording.value
     moving = [node for node in walk(body) if index in node.free]

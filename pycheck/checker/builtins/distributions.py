@@ -55,7 +55,7 @@ class Rows:
         """The ends of stretches on which the row is constant."""
         try:
             row = self._site.context.record(lambda: self._entry(*at, self._position))
-        except (Undefined, Intractable, InputError):
+        except Undefined, Intractable, InputError:
             return None
         if row.obligations:
             return None

@@ -3,8 +3,6 @@
 A learner is `fun (h, a) => E`: the probability of action `a` after the history `h`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple

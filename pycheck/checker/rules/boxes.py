@@ -1,7 +1,7 @@
 """Branch and bound over boxes, which may be unbounded, for goals with room to spare."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -17,7 +17,7 @@ from pycheck.numbers.ranges import Ranges
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Accumulation, Compare, Formula, Real, Var, variables, walk
 
-_Box: TypeAlias = dict[Var, Interval]
+type _Box = dict[Var, Interval]
 
 RULE = "branch and bound"
 _MAX_VARIABLES = 5

@@ -71,7 +71,7 @@ class Facts:
         if (key := ("bounds", variable, fact)) not in self.memory:
             try:
                 self.memory[key] = self._solved(fact, variable)
-            except (NoValue, OutOfBudget):
+            except NoValue, OutOfBudget:
                 self.memory[key] = []
         return list(self.memory[key])
 

@@ -10,9 +10,9 @@ class Proof:
     """The method, as the evidence names it; empty for mere logic."""
     text: str
     """What was shown and how, for `--explain`."""
-    steps: tuple["Proof", ...] = ()
+    steps: tuple[Proof, ...] = ()
 
-    def headed(self, heading: str) -> "Proof":
+    def headed(self, heading: str) -> Proof:
         return replace(self, text=f"{heading}: {self.text}") if heading else self
 
     def rules(self) -> Iterator[str]:

@@ -9,6 +9,9 @@ from contextlib import suppress
 from typing import Any
 
 from flint import fmpq
+lazy import sympy
+lazy from sympy.concrete.gosper import gosper_term
+lazy from sympy.integrals.manualintegrate import manualintegrate
 
 from pycheck.checker.rules.measure import size
 from pycheck.checker.rules.scope import Scope
@@ -33,9 +36,7 @@ class _TooLong(BaseException):
 
 
 def antiderivative(body: Real, index: Var, scope: Scope) -> Real | None:
-    def integrated(sympy: Any, expression: Any, symbol: Any) -> Any:
-        from sympy.integrals.manualintegrate import manualintegrate
-
+    def integrated(expression: Any, symbol: Any) -> Any:
         if expression.is_rational_function(symbol):
             expression = sympy.apart(expression, symbol)
         by_table = manualintegrate(expression, symbol)
@@ -49,15 +50,13 @@ def antiderivative(body: Real, index: Var, scope: Scope) -> Real | None:
 def antidifference(body: Real, index: Var, scope: Scope) -> Real | None:
     """A term whose value at `index + 1`, less that at `index`, should be the body."""
 
-    def summed(sympy: Any, expression: Any, symbol: Any) -> Any:
-        from sympy.concrete.gosper import gosper_term
-
+    def summed(expression: Any, symbol: Any) -> Any:
         if (ratio := gosper_term(expression, symbol)) is not None:
             return sympy.cancel(ratio) * expression
         parts = sympy.Add.make_args(sympy.expand(expression, power_exp=False))
         if len(parts) == 1:
             raise _Untranslatable
-        return sum(summed(sympy, part, symbol) for part in parts)
+        return sum(summed(part, symbol) for part in parts)
 
     # Gosper's ratio may have a pole where the body vanishes.
     closed = _proposal(summed, body, index, scope)
@@ -72,7 +71,7 @@ def _proposal(method: Callable[..., Any], body: Real, index: Var, scope: Scope) 
         translator = _Translator(index, scope)
         # sympy reports what it cannot do by exceptions of many kinds.
         with suppress(_TooLong, Exception):
-            arguments = translator.sympy, translator.outward(body), translator.outward(index)
+            arguments = translator.outward(body), translator.outward(index)
             return translator.inward(_limited(lambda: method(*arguments)))
         scope.budget.spend(_STEPS_IN_VAIN)
         return None
@@ -100,13 +99,11 @@ def _limited(work: Callable[[], Any]) -> Any:
 
 class _Translator:
     def __init__(self, index: Var, scope: Scope) -> None:
-        import sympy
-
-        self.sympy, self._index, self._scope = sympy, index, scope
+        self._index, self._scope = index, scope
         self._symbols: dict[Term, Any] = {}
 
     def outward(self, value: Real) -> Any:
-        sympy, out = self.sympy, self.outward
+        out = self.outward
         match value:
             case fmpq():
                 return sympy.Rational(int(value.p), int(value.q))
@@ -128,11 +125,10 @@ class _Translator:
         if term not in self._symbols:
             positive = self._scope.facts.ranges.decide(compare(term, ">", ZERO)) is True
             kind = {"positive": True} if positive else {"real": True}
-            self._symbols[term] = self.sympy.Symbol(f"x{len(self._symbols)}", **kind)
+            self._symbols[term] = sympy.Symbol(f"x{len(self._symbols)}", **kind)
         return self._symbols[term]
 
     def inward(self, expression: Any) -> Real:
-        sympy = self.sympy
         if expression.is_Rational:
             return fmpq(int(expression.p), int(expression.q))
         if expression.is_Symbol:

@@ -51,7 +51,7 @@ class Question:
     """Can the facts hold while the goal fails?"""
 
     def __init__(
-        self, goal: Formula, scope: Scope, tangents: bool, translation: "Translation"
+        self, goal: Formula, scope: Scope, tangents: bool, translation: Translation
     ) -> None:
         self._scope, self._ranges, self._translation = scope, scope.facts.ranges, translation
         given = [*scope.facts.props, logic.negate(goal)]

@@ -4,11 +4,9 @@ A proof shows that its goal holds at each point where the facts hold *and the go
 So a rule may rely on its own goal having a value, and must see to it that its subgoals have one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol, TypeVar, cast
+from typing import NamedTuple, Protocol, cast
 
 from pycheck.checker.rules.facts import Facts
 from pycheck.checker.rules.proof import Proof
@@ -22,8 +20,6 @@ from pycheck.numbers.polynomials import is_rational
 from pycheck.numbers.printing import show
 from pycheck.numbers.rationals import ONE, ZERO
 from pycheck.numbers.terms import Formula, Lambda, Real, Var, variables
-
-_T = TypeVar("_T")
 
 
 class Search(Protocol):
@@ -92,10 +88,10 @@ class Scope:
         """A fresh variable to apply the function to."""
         return self.fresh(function.variable.name[0], function.variable.integer, function, *nearby)
 
-    def remember(self, key: tuple[object, ...], work: Callable[[], _T]) -> _T:
+    def remember[T](self, key: tuple[object, ...], work: Callable[[], T]) -> T:
         if key not in self.facts.memory:
             self.facts.memory[key] = work()
-        return cast(_T, self.facts.memory[key])
+        return cast(T, self.facts.memory[key])
 
     def prove(self, goal: Formula) -> Proof | None:
         return self.prover.search(goal, self)
@@ -171,14 +167,14 @@ def conclude(goal: Formula, rule: str, reason: str, subgoals: Iterable[Subgoal])
     return Proof(rule, f"{show(goal, 60)}, {reason}", tuple(steps))
 
 
-def attempted(rule: Callable[..., _T], *arguments: object) -> _T | None:
+def attempted[T](rule: Callable[..., T], *arguments: object) -> T | None:
     """A rule does not apply where it would build a term without a value, or one too large.
 
     If it is the budget of the whole proof that has run out, the next step finds that again.
     """
     try:
         return rule(*arguments)
-    except (NoValue, OutOfBudget):
+    except NoValue, OutOfBudget:
         return None
 
 

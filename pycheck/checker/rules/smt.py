@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from typing import Any
 
+lazy import z3
+
 from pycheck.checker.rules.proof import Proof
 from pycheck.checker.rules.questions import MAX_ATOMS, Question, Translation
 from pycheck.checker.rules.scope import Scope, attempted
@@ -66,8 +68,6 @@ class Solver:
         return Answer.FALSE if question.is_complete() else Answer.NO_USE
 
     def _check(self, script: str, tactic: str, steps: int, budget: Budget) -> tuple[str, Any]:
-        import z3
-
         budget.spend(_STEPS_PER_CALL)
         self._context = self._context or z3.Context()
         solver = z3.Tactic(tactic, self._context).solver()

@@ -5,6 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.sparse import csr_array
+lazy from scipy.sparse.csgraph import reverse_cuthill_mckee
+lazy from scipy.sparse.linalg import bicgstab, splu
+lazy from threadpoolctl import ThreadpoolController
 
 from pycheck.numbers.integers import Fractions, Integers, bits, times
 from pycheck.numbers.linear.system import IllConditioned, System
@@ -34,8 +38,6 @@ class FloatSolver:
     """Solves with one matrix and many right-hand sides."""
 
     def __init__(self, system: System) -> None:
-        from scipy.sparse import csr_array
-
         self._row_scale, size = system.row_scale, len(system)
         entry = (system.entry / self._row_scale[system.row]).astype(float)
         self._matrix = csr_array((entry, (system.row, system.column)), (size, size))
@@ -45,15 +47,13 @@ class FloatSolver:
         try:
             with np.errstate(all="ignore"):
                 solution = self._solve((right / self._row_scale).astype(float))
-        except (OverflowError, RuntimeError):  # SuperLU raises the latter for a singular matrix.
+        except OverflowError, RuntimeError:  # SuperLU raises the latter for a singular matrix.
             raise IllConditioned from None
         if not np.isfinite(solution).all():
             raise IllConditioned
         return solution
 
     def _solve(self, right: Floats) -> Floats:
-        from scipy.sparse.linalg import bicgstab
-
         solution: Floats
         if self._iterating:
             # On a busy machine, waiting for BLAS's threads takes far longer than a dot product.
@@ -66,23 +66,16 @@ class FloatSolver:
 
     @cached_property
     def _factors(self) -> Any:
-        from scipy.sparse.linalg import splu
-
         return splu(self._matrix.tocsc())
 
 
 @cache
 def _blas_threads() -> Any:
-    from threadpoolctl import ThreadpoolController
-
     return ThreadpoolController().select(user_api="blas")
 
 
 def _bandwidth(system: System) -> int:
     """In a good order of the unknowns, and without the fullest column, which is a gain's."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import reverse_cuthill_mckee
-
     kept = system.column != np.bincount(system.column).argmax()
     row, column, size = system.row[kept], system.column[kept], len(system)
     links = csr_array((np.ones(len(row), bool), (row, column)), (size, size))

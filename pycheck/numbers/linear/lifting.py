@@ -41,7 +41,7 @@ def refined(system: System, places: int) -> Fractions:
     return _expanded(system, lambda expansion: expansion.leading(places))
 
 
-def _expanded(system: System, read: Callable[["_Expansion"], Fractions | None]) -> Fractions:
+def _expanded(system: System, read: Callable[[_Expansion], Fractions | None]) -> Fractions:
     solver = FloatSolver(system)
     whole, residual = _whole_part(system, solver)
     for digit_bits in _DIGIT_BITS:

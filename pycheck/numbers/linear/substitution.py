@@ -51,12 +51,12 @@ class _Plan:
         others = ~is_pivot
         terms = list(zip(self._column[others].tolist(), entry[others].tolist(), strict=True))
         start = offsets(np.bincount(self._row[others], minlength=self._size)).tolist()
-        sides = map(terms.__getitem__, map(slice, start, start[1:]))
+        sides = map(terms.__getitem__, map(slice, start, start[1:], strict=False))
         equations = list(zip(yielded, pivot.tolist(), system.right.tolist(), sides, strict=True))
         self._steps = [equations[row] for row in rows]
         self._left_over = [equations[row] for row in (pivot == 0).nonzero()[0].tolist()]
         pivots = pivot[rows].tolist()
-        waves = map(pivots.__getitem__, map(slice, [0, *wave_ends], wave_ends))
+        waves = map(pivots.__getitem__, map(slice, [0, *wave_ends], wave_ends, strict=False))
         self.scale = prod(lcm(*wave) for wave in waves)
         """If the free values and the right side are multiples of this, all divisions are exact."""
 
