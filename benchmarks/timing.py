@@ -13,8 +13,19 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 5, patience: float = 
     return _least(time.process_time, work, repeats, patience)
 
 
+def cpu_seconds_in_turns(
+    works: Sequence[Callable[[], object]], turns: int = 20, patience: float = 4
+) -> list[float]:
+    """The same for each of several. They take turns, so a slow spell of the machine hits all."""
+    start = time.process_time()
+    rounds: list[list[float]] = []
+    while len(rounds) < turns and time.process_time() - start < patience:
+        rounds.append([cpu_seconds(work, patience=patience / turns) for work in works])
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
 def process_seconds(command: Sequence[str], repeats: int = 5, patience: float = 5) -> float:
-    """The same for a whole process and its children. The command must succeed."""
+    """The least CPU time of a whole process and its children. The command must succeed."""
 
     def children() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -17,7 +17,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Idle threads would add to the time o
 
 import scipy.sparse.linalg  # noqa: F401  (Imports count in the whole process, not in solving.)
 from storm_models import FAMILIES, write_drn
-from timing import cpu_seconds, machine, process_seconds, table
+from timing import cpu_seconds_in_turns, machine, process_seconds, table
 
 import pycheck
 from pycheck.checker.builtins import NAMES
@@ -29,7 +29,6 @@ from pycheck.process import prepare_process
 from pycheck.search.strategy import SeededSearch
 
 SIZES = (100, 1000, 2000, 10_000)
-MOST_RUNS = 50
 
 
 def row(family: str, quantity: str, states: int, folder: Path) -> list[object]:
@@ -43,7 +42,7 @@ def row(family: str, quantity: str, states: int, folder: Path) -> list[object]:
     (unaided := saved.with_name("unaided.cert")).write_text(f"{load}\n{bare}")
     model = pycheck.load_model(path, reward="r")
     sources = (Source("saved", text, saved.parent) for text in (bare, witnessed))
-    solving, checking = (cpu_seconds(partial(_prove, each, model), MOST_RUNS) for each in sources)
+    solving, checking = cpu_seconds_in_turns([partial(_prove, each, model) for each in sources])
     command = [sys.executable, "-m", "pycheck", "verify"]
     processes = [process_seconds([*command, str(file)]) * 1000 for file in (unaided, saved)]
     case = [family, quantity, f"{states:,}", size / 1000]
